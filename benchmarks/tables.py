@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 FOLDER = Path(__file__).with_name("data")
 CHUNK_CELLS = 16_000_000
+COUNTS = [f"n{i}" for i in range(15)]
 
 
 def quiet(path=":memory:"):
@@ -87,6 +88,36 @@ def numeric(rows, columns=12, classes=7):
     return _cached(f"numeric-{columns}x{classes}", rows, columns, chunk)
 
 
+def varied(rows, columns=15, classes=2):
+    """Like `mixed` in any shape: levels and numbers by turns, the numbers both whole and not."""
+    centres = np.random.default_rng(1).normal(0, 2 / columns**0.5, (columns, classes))
+    sizes = 8, 16, 7, 14, 6, 5, 2, 41
+
+    def column(rng, i, k):
+        if i % 2 == 0:
+            return _levels(rng, f"x{i}", sizes[i // 2 % len(sizes)], k)
+        values = rng.normal(40 + 10 * centres[i, k], 10)
+        return values.round(2) if i % 14 == 1 else values.astype("int32")
+
+    def chunk(rng, n):
+        k = rng.integers(0, classes, n)
+        return {f"x{i}": column(rng, i, k) for i in range(columns)} | {"label": _words("c", k, classes)}
+
+    return _cached(f"varied-{columns}x{classes}", rows, columns, chunk)
+
+
+def counts(rows):
+    """Like tallies of events: small whole numbers, and two classes."""
+    rates = np.random.default_rng(1).lognormal(1, 0.2, (len(COUNTS), 2))
+
+    def chunk(rng, n):
+        k = rng.integers(0, 2, n)
+        tallies = {name: rng.poisson(rate[k]).astype("int32") for name, rate in zip(COUNTS, rates)}
+        return tallies | {"label": _words("c", k, 2)}
+
+    return _cached("counts", rows, 16, chunk)
+
+
 def many_levels(rows, levels=100_000):
     def chunk(rng, n):
         code = rng.integers(0, levels, n)
@@ -120,3 +151,10 @@ def as_csv(path):
     if not target.exists():
         quiet().read_parquet(str(path)).write_csv(str(target))
     return target
+
+
+def warm(path):
+    """Reads a file, so that the side that goes first does not pay for the disk."""
+    with open(path, "rb") as file:
+        while file.read(1 << 24):
+            pass

@@ -92,13 +92,13 @@ def postgres(rows, repeats):
         train = partial(sqlnb.fit, "people", "label", con=con, exclude="id")
 
         def peer_train():
-            return peer.fit(copy_out(con, "people").drop_columns("id"), "label")
+            return peer.Peer().fit(copy_out(con, "people").drop_columns("id"), "label")
 
         model, fitted = train(), peer_train()
 
         def peer_score():
-            people, classes = copy_out(con, "people"), fitted.encoder.levels["label"]
-            p = peer.probabilities(fitted, people)
+            people, classes = copy_out(con, "people"), fitted.classes
+            p = fitted.probabilities(people)
             scores = {"id": people["id"], "prediction": classes.take(p.argmax(axis=1))}
             copy_in(con, "scored", pa.table(scores | {f"p_{c}": p[:, k] for k, c in enumerate(classes)}))
 

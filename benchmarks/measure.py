@@ -1,50 +1,79 @@
-"""Timing, peak memory and the rows of the result tables."""
+"""Timing, peak memory and the cells of the result tables."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+SHARED = HERE.parent.parent / "shared"
+MILLION = int(1_000_000 * float(os.environ.get("SCALE", 1)))
+_folder = tempfile.TemporaryDirectory(prefix="sqlnb-benchmark-")
+WORK = Path(_folder.name)
+OUT = WORK / "out.parquet"
+MISS = "✗"
 
 
-def seconds(job, repeats=3, budget=8):
-    """The best of a few runs, or of fewer if they are long."""
+def timed(job, repeats=3, budget=2, before=lambda: None):
+    """The best time of a few runs, and the last result. No run starts once `budget` seconds are spent."""
     times = []
     while len(times) < repeats and sum(times) < budget:
+        result = None  # so that two results never share the memory
+        before()
         start = time.perf_counter()
-        job()
+        result = job()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return min(times), result
 
 
-def shown(time_taken):
-    return f"{time_taken * 1000:.3g} ms" if time_taken < 0.1 else f"{time_taken:.3g} s"
+def seconds(job, **how):
+    return timed(job, **how)[0]
 
 
-def heading(title, peer="scikit-learn"):
-    print(f"\n### {title}\n\n| job | sqlnb | {peer} | ratio | target |\n|---|---|---|---|---|", flush=True)
+def figure(number):
+    """Two digits, or all those before the point."""
+    return f"{number:.0f}" if number >= 9.95 else f"{number:#.2g}"
 
 
-def race(name, mine, theirs, target="", repeats=3):
-    """Prints how many times faster sqlnb is. Either side is a job, or a time that is already known."""
-    mine, theirs = (seconds(job, repeats) if callable(job) else job for job in (mine, theirs))
-    print(f"| {name} | {shown(mine)} | {shown(theirs)} | {theirs / mine:.3g}x | {target} |", flush=True)
-    return mine, theirs
+def shown(taken):
+    return f"{figure(taken * 1000)} ms" if taken < 0.1 else f"{figure(taken)} s"
 
 
-def within(name, mine, yardstick, target):
-    """Prints how many times longer a job takes than another of sqlnb's own."""
-    mine = seconds(mine)
-    print(
-        f"| {name} | {shown(mine)} | {shown(yardstick)} | {mine / yardstick:.3g}x as long | {target} |",
-        flush=True,
-    )
+def marked(text, met):
+    return text if met else f"{text} {MISS}"
 
 
-def process(*command):
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def cell(mine, theirs, target=0, under=float("inf")):
+    """sqlnb's time and how many times as fast it is. It must reach `target` and stay `under` some seconds."""
+    return marked(f"{shown(mine)}, {figure(theirs / mine)}x", theirs / mine >= target and mine < under)
+
+
+def race(mine, theirs, target=0, under=float("inf"), **how):
+    return cell(seconds(mine, **how), seconds(theirs, **how), target, under)
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(title, *columns):
+    print(f"\n### {title}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|", flush=True)
+
+
+def python(*arguments):
+    """Runs a process, and gives its standard error."""
+    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return done.stderr
 
 
 def cli(*arguments):
-    process(sys.executable, "-m", "sqlnb", *arguments)
+    python("-m", "sqlnb", *arguments)
 
 
 def peak(*arguments):
@@ -53,10 +82,5 @@ def peak(*arguments):
         "import sys; from sqlnb.cli import main; main(standalone_mode=False);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0], file=sys.stderr)"
     )
-    start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True
-    )
-    if done.returncode:
-        raise RuntimeError(done.stderr)
-    return time.perf_counter() - start, int(done.stderr.split()[-1]) // 1024
+    taken, notes = timed(lambda: python("-c", script, *arguments), repeats=1)
+    return taken, int(notes.split()[-1]) // 1024

@@ -1,6 +1,7 @@
 """scikit-learn at its quickest: text stays in Arrow dictionaries, so nothing encodes strings in Python."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -8,16 +9,23 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 from scipy.special import softmax
-from sklearn import metrics
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
+TEXT = "message"  # the column of free text, which a dictionary does not suit
 
-def read(path):
+
+def worded(path):
+    return [field.name for field in pq.read_schema(path) if field.type == pa.string()]
+
+
+def read(path, columns=None):
     if str(path).endswith(".csv"):
-        options = pyarrow.csv.ConvertOptions(auto_dict_encode=True, auto_dict_max_cardinality=1_000_000)
+        options = pyarrow.csv.ConvertOptions(
+            auto_dict_encode=True, auto_dict_max_cardinality=1_000_000, include_columns=columns
+        )
         return pyarrow.csv.read_csv(path, convert_options=options).unify_dictionaries()
-    words = [field.name for field in pq.read_schema(path) if field.type == pa.string()]
-    return pq.read_table(path, read_dictionary=words).unify_dictionaries()
+    words = [name for name in worded(path) if name != TEXT]
+    return pq.read_table(path, columns=columns, read_dictionary=words).unify_dictionaries()
 
 
 def _encoded(column):
@@ -43,6 +51,10 @@ class Encoder:
     def categories(self):
         return [name for name in self.levels if name != self.target]
 
+    @property
+    def features(self):
+        return self.numbers + self.categories
+
     def code(self, table, name):
         """NULL and unseen values share one more level."""
         column, known = _encoded(table[name]), self.levels[name]
@@ -63,42 +75,95 @@ def encoded(table):
     )
 
 
-@dataclass
 class Peer:
-    encoder: Encoder
-    gaussian: GaussianNB
-    categorical: CategoricalNB | None
+    """One model of the numbers and CategoricalNB for the levels."""
+
+    def __init__(self, numeric=GaussianNB):
+        self.numeric, self.categorical = numeric(), None
+
+    def encode(self, table, target):
+        """Learns the levels, and gives the numbers, the codes and the labels."""
+        table = encoded(table)
+        self.encoder = Encoder.of(table, target)
+        self.target, self.features, self.classes = target, self.encoder.features, self.encoder.levels[target]
+        return *self.encoder.arrays(table), self.labels(table)
+
+    def labels(self, table):
+        return self.encoder.code(table, self.target)
+
+    def fit(self, table, target):
+        numbers, codes, labels = self.encode(table, target)
+        self.numeric.fit(numbers, labels)
+        if sizes := [len(self.encoder.levels[name]) + 1 for name in self.encoder.categories]:
+            self.categorical = CategoricalNB(min_categories=sizes).fit(codes, labels)
+        return self
+
+    def update(self, table):
+        (numbers, codes), labels = self.encoder.arrays(table), self.labels(table)
+        self.numeric.partial_fit(numbers, labels)
+        self.categorical.partial_fit(codes, labels)
+
+    def probabilities(self, table):
+        numbers, codes = self.encoder.arrays(table)
+        scores = self.numeric.predict_joint_log_proba(numbers)
+        if self.categorical is not None:
+            scores += self.categorical.predict_joint_log_proba(codes) - self.categorical.class_log_prior_
+        return softmax(scores, axis=1)
+
+    def columns(self, p):
+        guesses = pa.DictionaryArray.from_arrays(p.argmax(axis=1).astype("int32"), self.classes)
+        return {"prediction": guesses, **{f"p_{c}": p[:, k] for k, c in enumerate(self.classes)}}
+
+    def predict_to(self, table, path):
+        write(self.columns(self.probabilities(table)), path)
+
+    def evaluate(self, table):
+        return figures(self.probabilities(table), self.labels(table))
 
 
-def fit(table, target):
-    table = encoded(table)
-    encoder = Encoder.of(table, target)
-    (numbers, codes), labels = encoder.arrays(table), encoder.code(table, target)
-    sizes = [len(encoder.levels[name]) + 1 for name in encoder.categories]
-    categorical = CategoricalNB(min_categories=sizes).fit(codes, labels) if sizes else None
-    return Peer(encoder, GaussianNB().fit(numbers, labels), categorical)
+def writer(path, table):
+    """Trying a dictionary on each column of probabilities would only cost time."""
+    repeated = [name for name in table.column_names if not name.startswith("p_")]
+    return pq.ParquetWriter(path, table.schema, use_dictionary=repeated)
 
 
-def probabilities(peer, table):
-    numbers, codes = peer.encoder.arrays(table)
-    scores = peer.gaussian.predict_joint_log_proba(numbers)
-    if peer.categorical is not None:
-        scores += peer.categorical.predict_joint_log_proba(codes) - peer.categorical.class_log_prior_
-    return softmax(scores, axis=1)
+def write(columns, path):
+    with writer(path, table := pa.table(columns)) as file:
+        file.write_table(table)
 
 
-def write(p, classes, path):
-    guesses = pa.DictionaryArray.from_arrays(p.argmax(axis=1).astype("int32"), classes)
-    pq.write_table(
-        pa.table({"prediction": guesses, **{f"p_{c}": p[:, k] for k, c in enumerate(classes)}}), path
-    )
+def figures(p, labels):
+    from sklearn import metrics
 
-
-def predict_to(peer, table, path):
-    write(probabilities(peer, table), peer.encoder.levels[peer.encoder.target], path)
-
-
-def evaluate(peer, table):
-    p, labels = probabilities(peer, table), peer.encoder.code(table, peer.encoder.target)
     auc = metrics.roc_auc_score(labels, p[:, 1] if p.shape[1] == 2 else p, multi_class="ovr")
-    return auc, metrics.confusion_matrix(labels, p.argmax(axis=1))
+    log_loss = -np.log(p[np.arange(len(p)), labels]).mean()
+    return auc, log_loss, metrics.confusion_matrix(labels, p.argmax(axis=1))
+
+
+def batches(path, columns=None, groups=8):
+    """About a million rows at a time."""
+    file = pq.ParquetFile(path, read_dictionary=worded(path))
+    every = range(file.num_row_groups)
+    for start in every[::groups]:
+        yield file.read_row_groups(every[start : start + groups], columns).unify_dictionaries()
+
+
+class Batched(Peer):
+    """For a file too large for memory. It takes `batches` for a table, and its levels from the first."""
+
+    def fit(self, tables, target):
+        super().fit(next(tables), target)
+        for table in tables:
+            self.update(table)
+        return self
+
+    def predict_to(self, tables, path):
+        scored = (pa.table(self.columns(self.probabilities(table))) for table in tables)
+        with writer(path, first := next(scored)) as file:
+            for table in chain([first], scored):
+                file.write_table(table)
+
+    def evaluate(self, tables):
+        parts = ((self.probabilities(table), self.labels(table)) for table in tables)
+        p, labels = map(np.concatenate, zip(*parts))
+        return figures(p, labels)

@@ -1,0 +1,63 @@
+"""Exported SQL beside orbital's logistic regression: another model, so a yardstick with no target."""
+
+from functools import partial
+from importlib.util import find_spec
+
+import tables
+from cases import MODEL, run_sql
+from measure import MILLION, cell, figure, heading, row, timed
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import sqlnb
+
+
+def our_sql(sample):
+    """The seconds to write the SQL, and its text. Each run has a model that has written none yet."""
+    sqlnb.fit(sample, "label").save(MODEL)
+    fresh = []
+    return timed(
+        lambda: fresh.pop().export_sql("rows", keep=[]), before=lambda: fresh.append(sqlnb.load(MODEL))
+    )
+
+
+def their_sql(sample):
+    """The same, with and without its optimizer, since either may run faster."""
+    import orbital
+    from orbital.types import DoubleColumnType, StringColumnType
+
+    x = sample.drop(columns="label")
+    numbers = list(x.select_dtypes("number"))
+    words = [name for name in x if name not in numbers]
+    steps = [(StandardScaler(), numbers), (OneHotEncoder(handle_unknown="ignore"), words)]
+    encoder = make_column_transformer(*(step for step in steps if step[1]))
+    pipeline = make_pipeline(encoder, LogisticRegression()).fit(x, sample.label)
+    types = {name: StringColumnType() if name in words else DoubleColumnType() for name in x}
+
+    def generate(optimize):
+        return orbital.export_sql("rows", orbital.parse_pipeline(pipeline, types), optimize=optimize)
+
+    return [timed(partial(generate, optimize)) for optimize in (True, False)]
+
+
+def export():
+    if not find_spec("orbital"):
+        print("\nSkipped export: it needs orbital, from the `benchmark` extra.")
+        return
+    heading(
+        "Exported SQL, against orbital's logistic regression", "table", "size", "generate", "run to parquet"
+    )
+    for name, path in [
+        ("10M mixed, 2 classes", tables.mixed(10 * MILLION)),
+        ("5M x 12 numeric, 7 classes", tables.numeric(5 * MILLION)),
+    ]:
+        tables.warm(path)
+        sample = tables.quiet().read_parquet(str(path)).limit(100_000).df()  # more rows give no more SQL
+        mine, our_text = our_sql(sample)
+        running, theirs, their_text = min(
+            (run_sql(sql, path), taken, sql) for taken, sql in their_sql(sample)
+        )
+        size = f"{figure(len(our_text) / 1000)} kB against {figure(len(their_text) / 1000)} kB"
+        row(name, size, cell(mine, theirs), cell(run_sql(our_text, path), running))

@@ -1,0 +1,139 @@
+"""Fit, predict and evaluate, with one thing varied at a time around the mixed table."""
+
+import pandas as pd
+import peer
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import tables
+from cases import FAMILIES, MODEL, Case
+from measure import MILLION, OUT, SHARED, WORK, cli, heading, marked, race, row, seconds, shown
+from peer_families import UsualWords
+from sklearn.naive_bayes import MultinomialNB
+
+import sqlnb
+
+JOBS = "fit", "predict", "evaluate", "target"
+
+
+def line(name, case, *targets):
+    """One target for all three jobs, one for each, or none."""
+    row(name, *case.three(*(targets * 3)[:3]), ", ".join(f"{target}x" for target in targets))
+
+
+def headline():
+    heading("Parquet, through each interface", "case", *JOBS)
+    for name, path, targets in [
+        ("10M mixed, 2 classes", tables.mixed(10 * MILLION), (15, 6, 8)),
+        ("5M x 12 numeric, 7 classes", tables.numeric(5 * MILLION), (8, 3, 3)),
+    ]:
+        line(f"{name}: Python", warm := Case(path, budget=6), *targets)
+        whole = Case(path)
+        row("command line", whole.cli_train(2), whole.cli_predict(2), whole.cli_evaluate(2), "2x")
+        row("exported SQL", "", warm.exported(2), "", "2x")
+
+
+def families():
+    columns = "fit", "predict", "evaluate", "CLI train", "CLI predict", "exported SQL"
+    heading("Families, on 1M rows: mixed, of counts or of text (target 2x)", "family", *columns)
+    for name, family in FAMILIES.items():
+        case = Case(family.table(MILLION), name)
+        row(name, *case.three(2, 2, 2), case.cli_train(2), case.cli_predict(2), case.exported(2))
+
+
+def inputs():
+    heading("Inputs, 2M mixed rows", "input", *JOBS)
+    path = tables.mixed(2 * MILLION)
+    line("parquet", Case(path), 2)
+    line("CSV", Case(tables.as_csv(path)), 2)
+    arrow, frame, polars = pq.read_table(path), pd.read_parquet(path), pl.read_parquet(path)
+    line("pandas", Case(frame, read=lambda names: pa.table(frame[names] if names else frame)), 2)
+    line("Polars", Case(polars, read=lambda names: polars.select(names or pl.all()).to_arrow()), 2)
+    line("Arrow", Case(arrow, read=lambda names: arrow), 2)
+    with tables.quiet(WORK / "inputs.duckdb") as con:
+        con.read_parquet(str(path)).create("t")
+        con.execute("CHECKPOINT").fetchall()
+
+        def read(names):
+            return con.table("t").select(*names or arrow.column_names).to_arrow_table()
+
+        line("DuckDB table", Case("t", read=read, con=con), 2)
+
+
+def adult():
+    """The training rows, in the temporary folder."""
+    rows = tables.quiet().read_parquet(str(SHARED / "data/adult.parquet")).filter("split = 'train'")
+    rows.select("* EXCLUDE (split, income), income AS label").write_parquet(str(WORK / "adult.parquet"))
+    return WORK / "adult.parquet"
+
+
+def one_row(path):
+    """No model can be fitted to one row, so it is scored by the model of the whole file."""
+    model, theirs = sqlnb.fit(path, "label"), peer.Peer().fit(peer.read(path), "label")
+    frame, file = pd.read_parquet(path)[:1], tables.mixed(1)
+    jobs = lambda: model.predict_proba(frame), lambda: theirs.probabilities(pa.table(frame))
+    row("1 row of a frame, `predict_proba`", "", race(*jobs, under=0.003, repeats=100), "", "under 3 ms")
+    jobs = (
+        lambda: model.predict_to(file, OUT, keep=[]),
+        lambda: theirs.predict_to(peer.read(file, theirs.features), OUT),
+    )
+    row("1 row", "", race(*jobs, repeats=20), "", "")
+
+
+def sizes():
+    heading("Sizes, from parquet", "mixed rows", *JOBS)
+    small = {"30,000": tables.mixed(30_000)} | ({"Adult, 32,561": adult()} if SHARED.exists() else {})
+    one_row(small["30,000"])
+    line("1,000", Case(tables.mixed(1000), repeats=20))
+    for name, path in small.items():
+        line(name, Case(path, repeats=20), 1)
+        whole = Case(path, repeats=5, budget=4)
+        row(f"{name}: command line", whole.cli_train(3), whole.cli_predict(), "", "3x to train")
+    line("1M", Case(tables.mixed(MILLION)), 2)
+    taken = seconds(lambda: cli("--help"), repeats=10)
+    print(f"\n`sqlnb --help` takes {marked(shown(taken), taken < 0.15)} (target: under 0.15 s).")
+
+
+def huge():
+    heading("100M mixed rows, against `partial_fit` on batches", "mixed rows", *JOBS)
+    tables.warm(path := tables.mixed(100 * MILLION))
+    line("100M", Case(path, read=lambda names: peer.batches(path, names), rival=peer.Batched), 2)
+
+
+def shaped(table, millions, columns, classes):
+    name = f"{millions}M" if millions >= 1 else f"{millions * 1e6:,.0f}"
+    case = Case(table(int(millions * MILLION), columns, classes))
+    line(f"{name} x {columns:,} columns, {classes} classes", case, *[2] * (millions >= 1))
+
+
+def shapes():
+    heading("Classes and columns, from parquet", "mixed table", *JOBS)
+    for millions, classes in (1, 7), (1, 26), (0.03, 500):
+        shaped(tables.varied, millions, 15, classes)
+    for millions, columns in (1, 5), (1, 50), (1, 200), (0.02, 2000):
+        shaped(tables.varied, millions, columns, 2)
+    line("5M x 2 columns, 100,000 levels", Case(tables.many_levels(5 * MILLION)), 2)
+    wide, few = Case(tables.numeric(MILLION // 100, 1000, 100)), tables.numeric(1000, 1000, 100)
+    fit = wide.fit(under=5)
+    wide.model.save(MODEL)
+    jobs = lambda: sqlnb.load(MODEL).predict_proba(few), lambda: wide.peer.probabilities(peer.read(few))
+    name = "10,000 x 1,000 numbers, 100 classes; load and predict 1,000"
+    row(name, fit, race(*jobs, under=5), "", "under 5 s")
+
+
+def numeric():
+    heading("Classes and columns, all numeric", "numeric table", *JOBS)
+    for shape in (5, 5, 2), (1, 16, 26), (1, 200, 2), (0.05, 10, 500), (0.02, 2000, 2):
+        shaped(tables.numeric, *shape)
+
+
+def text():
+    heading("Text, against CountVectorizer on each document", "case", *JOBS)
+    case = Case(tables.documents(MILLION), "multinomial", rival=lambda: UsualWords(MultinomialNB))
+    row("1M short documents", case.fit(3), case.predict(3), "", "3x")
+
+
+def auto():
+    heading("`--auto`, against HistGradientBoosting", "case", *JOBS)
+    case = Case(tables.mixed(10 * MILLION), "auto")
+    row("10M mixed rows", case.fit(5), case.predict(5), "", "5x")

@@ -37,11 +37,16 @@ class Statistics:
     def values(self) -> tuple[Value, ...]:
         return tuple(key for key in self.keys if key is not None)
 
+    @cached_property
+    def places(self) -> dict[Key, int]:
+        return dict(zip(self.keys, range(len(self.keys))))
+
     def at(self, keys: Sequence[Key]) -> Floats:
         """The sums of the given keys; zeros for one that was never seen."""
-        place = {key: index for index, key in enumerate(self.keys)}
+        if tuple(keys) == self.keys:
+            return self.sums.copy()
         padded = np.concatenate([self.sums, np.zeros((1, *self.sums.shape[1:]))])
-        return padded[[place.get(key, -1) for key in keys]]
+        return padded[[self.places.get(key, -1) for key in keys]]
 
     def only(self, keys: Sequence[Key]) -> "Statistics":
         return Statistics(tuple(keys), self.at(keys))
@@ -55,16 +60,12 @@ class Statistics:
 
     def tidy(self) -> "Statistics":
         """Without empty keys, and commonest first, which makes lookups quick and row order irrelevant."""
-        seen = self.counts.sum(axis=1).tolist()
-        order = sorted(
-            (index for index, count in enumerate(seen) if count > 0),
-            key=lambda index: (
-                self.keys[index] is None,
-                -float(f"{seen[index]:.10g}"),
-                str(self.keys[index]),
-            ),
-        )
-        return Statistics(tuple(self.keys[index] for index in order), self.sums[order])
+        seen, names = self.counts.sum(axis=1), list(map(str, self.keys))
+        order = np.array(sorted(np.flatnonzero(seen > 0).tolist(), key=names.__getitem__), dtype=int)
+        digits, exponents = np.frexp(seen)  # sums of weights that differ only by rounding are tied
+        ranks = np.where([key is None for key in self.keys], 0, -np.ldexp(digits.round(10), exponents))
+        order = order[np.argsort(ranks[order], kind="stable")]
+        return Statistics(tuple(map(self.keys.__getitem__, order.tolist())), self.sums[order])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from sqlnb import limits
 from sqlnb.data.statistics import Key, Statistics, Tally
 from sqlnb.data.values import Floats, Kind, Value, respelled
 from sqlnb.families.base import Feature, Fit
@@ -104,7 +103,7 @@ class Categorical(Counted):
     def tally(self, row: Row) -> Tally:
         x, kind = row.source.level(self.column)
         key = idiom("fold_any", x=x) if self.ignore_case and kind is Kind.TEXT else x
-        return Tally(key, size=self.expected_levels, most=limits.LEVELS + 2)
+        return Tally(key, size=self.expected_levels)
 
     def combine(self, mine: Statistics, theirs: Statistics, sign: int) -> Statistics:
         names: dict[Key, Key] = dict(

@@ -44,6 +44,7 @@ FROM fallback
 """
 
 _WELL_CONDITIONED = 300  # SDs between a class's mean and the centre of its polynomial: 11 digits survive
+_NEAR_ZERO = 10  # SDs within which 0 does as the centre, which saves a subtraction for each row
 _CANCELLED = 1e-5  # the share of a sum of squares below which too few of its digits are left
 
 
@@ -112,6 +113,8 @@ class Gaussian(Moments):
         while left.any():
             narrowest = np.flatnonzero(left)[np.argmin(sd[left])]
             centre = round(float(mean[narrowest]), -math.floor(math.log10(sd[narrowest])))
+            if abs(centre) <= _NEAR_ZERO * sd[narrowest]:
+                centre = 0.0
             near = left & (np.abs(mean - centre) <= _WELL_CONDITIONED * sd)
             near[narrowest] = True
             z = np.where(near, mean - centre, 0) / sd

@@ -10,7 +10,7 @@ from sqlnb.core.fitted import Fitted
 from sqlnb.data.values import Floats, spell
 from sqlnb.families import Fit
 from sqlnb.sqlgen import ONE, ZERO, Sql, bind, case, commented, greatest, idiom, integer, number, total
-from sqlnb.terms import Polynomial, Row, Term, vectors
+from sqlnb.terms import Row, Term, vectors
 
 RULED_OUT = -1e300  # the score of a class that cannot be
 
@@ -64,16 +64,10 @@ class Scores:
 
     def _parts(self) -> list[list[Sql]]:
         terms = [term for fit in self.fits for term in fit.terms]
-        if vectors.worthwhile(self.row, terms, self.size):
-            return vectors.packed(self.row, terms)
-        parts, fits = [], self.fits
-        curves = [fit for fit in fits if isinstance(fit.terms[0], Polynomial)]
-        if curves and self.size > 2 and self._shared is None and not self.row.readable:
-            parts = vectors.unguarded(
-                self.row, [t for fit in curves for t in fit.terms if isinstance(t, Polynomial)]
-            )
-            fits = [fit for fit in fits if not isinstance(fit.terms[0], Polynomial)]
-        for fit in fits:
+        parts, packed = vectors.packed(self.row, terms, self.size)
+        for fit in self.fits:
+            if fit.terms[0] in packed:
+                continue
             if self._shared is not None and fit in self._shared:
                 parts.append(self._shared[fit])
                 continue
@@ -103,8 +97,11 @@ class Scores:
 
     @cached_property
     def probabilities(self) -> list[Sql]:
-        shares = self._shares_below(self.scores, self.best)
-        whole = self.row.let("total", total(shares), "total")
+        return self._probabilities_at(self.scores)
+
+    def _probabilities_at(self, scores: Sequence[Sql]) -> list[Sql]:
+        whole = self.row.let("total", total(self._shares_below(self.scores, self.best)), "total")
+        shares = self._shares_below(scores, self.best)
         return [bind("$share / $whole", share=share, whole=whole) for share in shares]
 
     def choice(self, results: Sequence[Sql]) -> Sql:
@@ -146,22 +143,12 @@ class Scores:
 
     def ranking(self, count: int) -> list[tuple[Sql, Sql]]:
         """The index and the probability of the likeliest classes."""
-        whole = self.row.let("total", total(self._shares_below(self.scores, self.best)), "total")
-        ranks, scores = [(self.likeliest, self.best)], self.scores
-        while len(ranks) < count:
-            scores, best, index = self.best_without(scores, ranks[-1][0])
-            ranks.append((index, best))
-        return [
-            (
-                index,
-                bind(
-                    "$share / $whole",
-                    share=idiom("exp", x=bind("$s - $best", s=score, best=self.best)),
-                    whole=whole,
-                ),
-            )
-            for index, score in ranks
-        ]
+        indexes, ranked, left = [self.likeliest], [self.best], self.scores
+        while len(indexes) < count:
+            left, best, index = self.best_without(left, indexes[-1])
+            indexes.append(index)
+            ranked.append(best)
+        return list(zip(indexes, self._probabilities_at(ranked)))
 
     def _shares_below(self, scores: Sequence[Sql], top: Sql) -> list[Sql]:
         return self._lets(

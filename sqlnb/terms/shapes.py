@@ -29,6 +29,7 @@ from sqlnb.terms.axes import Axis, Grid, Levels, cell_of
 from sqlnb.terms.row import FEW, Row
 
 _READABLE_CELLS = 400
+_ARRAY_LEVELS = 500  # DuckDB copies a constant array for every chunk of rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +56,14 @@ class Polynomial(Term):
     centre: float = 0.0
     least: float | None = None
 
-    def _u(self, row: Row) -> Sql:
+    def offset(self, row: Row) -> Sql:
         x = row.source.number(self.column, self.least)
         return row.let(
             self.column, bind("$x - $centre", x=x, centre=number(self.centre)) if self.centre else x
         )
 
     def per_class(self, row: Row) -> list[Sql]:
-        u = self._u(row)
+        u = self.offset(row)
         return [
             bind(
                 "COALESCE(($a * $u + $b) * $u + $c, $zero)" if a else "COALESCE($b * $u + $c, $zero)",
@@ -76,12 +77,6 @@ class Polynomial(Term):
             else ZERO
             for c, b, a in self.values.T.tolist()
         ]
-
-    def basis(self, row: Row) -> list[Sql]:
-        """What each row of `values` multiplies. None of them is ever NULL."""
-        missing = is_null(self._u(row))
-        u = row.let(f"{self.column}_or_0", case([(missing, ZERO)], self._u(row)))
-        return [row.let(f"{self.column}_present", case([(missing, ZERO)], ONE)), u, bind("$u * $u", u=u)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,8 +107,13 @@ class Lookup(Term):
         factor = self.factor(row)
         return [v if factor is ONE else bind("$v * $u", v=v, u=factor) for v in self._looked_up(row)]
 
+    def joined(self, row: Row) -> bool:
+        """Whether the table is kept outside the query, or is found by a join on many levels anyway."""
+        many = isinstance(self.axes[0], Levels) and len(self.axes) == 1 and len(self.values) > _ARRAY_LEVELS
+        return many or row.stores(self.values.size)
+
     def _looked_up(self, row: Row) -> list[Sql]:
-        stored, first = row.stores(self.values.size), self.axes[0]
+        stored, first = self.joined(row), self.axes[0]
         arrays = row.dialect.has("element") and not stored
         small = len(self.values) <= _READABLE_CELLS and max(axis.size for axis in self.axes) <= FEW
         if (

@@ -7,6 +7,7 @@ import threading
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,14 @@ from sqlnb.errors import SqlnbError
 
 T = TypeVar("T")
 Connection = duckdb.DuckDBPyConnection
+
+_TUNING = (
+    # Their time grows with the square of the columns, and our queries compute each value once already.
+    "disabled_optimizers = 'common_subexpressions,projection_placement'",
+    # Files are local, so reading ahead only takes memory, whose fresh pages cost more than the reading.
+    "disable_parquet_prefetching = true",
+    "read_ahead_depth = 0",
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,9 @@ def open_database(location: str, settings: Settings, *, write: bool) -> Connecti
     except (duckdb.Error, UnicodeError) as error:
         raise refusal(error) from error
     connection.execute("SET enable_progress_bar = false; SET enable_progress_bar_print = false").fetchall()
+    for setting in _TUNING:
+        with suppress(duckdb.Error):  # another release may not know it, and it only saves time
+            connection.execute(f"SET {setting}").fetchall()
     return connection
 
 

@@ -10,6 +10,10 @@ DUCKDB = Dialect(
         # Without the second argument, TRIM here also takes other kinds of space.
         "fold": "LOWER(TRIM($x, ' '))",
         "fold_letters": "LOWER(TRIM($x, ' '))",
+        # TRIM is slow. With few levels it runs once for each, but with many it would run for every row.
+        "fold_many": (
+            "LOWER(CASE WHEN STARTS_WITH($x, ' ') OR ENDS_WITH($x, ' ') THEN TRIM($x, ' ') ELSE $x END)"
+        ),
         "fold_any": "LOWER(TRIM($x, ' '))",
         "same": "$left IS NOT DISTINCT FROM $right",
         "try_double": "TRY_CAST($x AS DOUBLE)",

@@ -2,7 +2,7 @@
 
 import click
 
-from sqlnb.cli import export, judge, models, predict, report, train
+from sqlnb.cli import change, export, judge, models, predict, report, train
 from sqlnb.cli.output import Group
 
 
@@ -24,7 +24,7 @@ def main() -> None:
 
 
 for command in (
-    *(train.train, train.tune, train.update, train.forget, train.merge),
+    *(train.train, train.tune, change.update, change.forget, change.merge),
     *(predict.predict, predict.score, export.export, export.macro),
     *(judge.evaluate, judge.explain, report.report, judge.drift),
     *(models.show, models.list_models, models.drop),

@@ -1,6 +1,5 @@
-"""The command that writes a model as SQL."""
+"""Commands that write a model as SQL."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -34,16 +33,7 @@ if TYPE_CHECKING:
 @options.flag("--lookup-tables", "Keep long lists of constants in tables, even if one statement holds them.")
 @options.outputs
 @options.database
-def export(
-    model: str,
-    form: str,
-    path: str | None,
-    name: str | None,
-    keep: Sequence[str],
-    keep_none: bool,
-    con: "Database",
-    **given: Any,
-) -> None:
+def export(model: str, form: str, path: str | None, name: str | None, con: "Database", **given: Any) -> None:
     """Print a model as one SELECT that needs nothing from sqlnb.
 
     A model that is too large for one statement becomes a script: lookup tables, then the SELECT.
@@ -55,7 +45,6 @@ def export(
     """
     from sqlnb.engines.files import write_text
 
-    given["keep"] = options.kept(keep, keep_none)
     if form == "dbt":
         if path is None:
             raise click.UsageError(
@@ -68,7 +57,10 @@ def export(
         raise click.UsageError("--name is the name of a dbt model. Add --format dbt, or leave it out.")
     options.protect([path], con, model=model)
     sql = sqlnb.load(model, con=con).export_sql(**given)
-    click.echo(sql.encode(errors="surrogateescape"), nl=False) if path is None else write_text(path, sql)
+    if path is None:
+        click.echo(sql.encode(errors="surrogateescape"), nl=False)
+    else:
+        write_text(path, sql)
 
 
 @click.command()
@@ -76,7 +68,7 @@ def export(
 @click.argument("name")
 @options.outputs
 @options.database
-def macro(model: str, name: str, keep: Sequence[str], keep_none: bool, con: "Database", **given: Any) -> None:
+def macro(model: str, name: str, con: "Database", **given: Any) -> None:
     """Install a model in a DuckDB database as the table macro NAME, for any SQL client to score with.
 
     \b
@@ -84,5 +76,5 @@ def macro(model: str, name: str, keep: Sequence[str], keep_none: bool, con: "Dat
       sqlnb macro churn.json churn_score --db shop.duckdb
       duckdb shop.duckdb "SELECT * FROM churn_score('customers')"
     """
-    sqlnb.load(model, con=con).install_macro(name, keep=options.kept(keep, keep_none), con=con, **given)
+    sqlnb.load(model, con=con).install_macro(name, con=con, **given)
     click.echo(f"Installed {name}(table).", err=True)

@@ -65,10 +65,8 @@ def evaluate(
         raise SqlnbError(f"--ci is for two classes, and the model has {len(loaded.classes)}. Leave it out.")
     result = loaded.evaluate(data, con=con, curves=bool(ci or full or roc or plot), **given)
     if roc:
-        write_columns(
-            {"class": [], "threshold": [], "fpr": [], "tpr": []} | result.columns(lambda curve: curve.roc),
-            Path(roc),
-        )
+        no_points: dict[str, list[Any]] = {"class": [], "threshold": [], "fpr": [], "tpr": []}
+        write_columns(no_points | result.columns(lambda curve: curve.roc), Path(roc))
     if plot:
         result.plot(plot)
     if save_threshold:
@@ -82,17 +80,12 @@ def evaluate(
 @click.command()
 @options.model_argument
 @click.argument("data", required=False, type=PATH)
-@click.option("--output", "-o", "path", type=PATH, help="A .parquet, .csv, .tsv or .jsonl file to write.")
+@options.rows_output_option
 @flag("--json", "With no DATA, print the ranking as JSON.", "as_json")
 @options.reading
 @options.database
 def explain(
-    model: str,
-    data: str | None,
-    path: str | None,
-    as_json: bool,
-    con: "Database",
-    **given: Any,
+    model: str, data: str | None, path: str | None, as_json: bool, con: "Database", **given: Any
 ) -> None:
     """Give each feature's share of each row's score; with no DATA, rank the features.
 
@@ -147,7 +140,10 @@ def drift(
 
     limit = None if fail_above is None else real(fail_above, "--fail-above")
     result = sqlnb.load(model, con=con).drift(data, con=con, **given)
-    output.show_json(result.to_dict()) if as_json else output.show(result.blocks())
+    if as_json:
+        output.show_json(result.to_dict())
+    else:
+        output.show(result.blocks())
     if moved := [name for name, index in result.psi.items() if limit is not None and index > limit]:
         output.note(f"The index is above {limit:g} for {listing(moved)}.")
         raise click.exceptions.Exit(output.CHECK_FAILED)

@@ -6,6 +6,7 @@ import click
 
 import sqlnb
 from sqlnb.cli import options, output
+from sqlnb.display.blocks import Table
 
 if TYPE_CHECKING:
     from sqlnb.engines import Database
@@ -42,7 +43,6 @@ def list_models(as_json: bool, con: "Database") -> None:
       sqlnb list --db shop.duckdb
     """
     from sqlnb import storage
-    from sqlnb.display.blocks import Table
 
     header, rows = ["model", "format_version", "target", "training_rows"], storage.listed(con)
     if as_json:

@@ -35,6 +35,10 @@ def flag(name: str, help: str, *variable: str) -> Decorator:
 model_argument = click.argument("model", type=PATH)
 data_argument = click.argument("data", type=PATH)
 json_option = flag("--json", "Print one JSON document.", "as_json")
+force_option = flag("--force", "Go ahead even if these rows were counted, or forgotten, before.")
+rows_output_option = click.option(
+    "--output", "-o", "path", type=PATH, help="A .parquet, .csv, .tsv or .jsonl file to write."
+)
 target_sql_option = click.option("--target-sql", metavar="EXPR", help="Take the label from a SQL expression.")
 
 reading = together(
@@ -56,24 +60,27 @@ judging = together(
     ),
 )
 
-outputs = together(
-    columns("--keep", "Keep only this column of the input."),
-    flag("--keep-none", "Keep no column of the input."),
-    click.option(
+
+def outputs(command: Command) -> Command:
+    """Adds the options for a prediction's columns, and passes --keep-none as an empty `keep`."""
+
+    @columns("--keep", "Keep only this column of the input.")
+    @flag("--keep-none", "Keep no column of the input.")
+    @click.option(
         "--top", type=int, metavar="K", help="The K likeliest classes, in place of a column for each."
-    ),
-    click.option("--reasons", type=int, metavar="K", help="Add the K strongest reasons for the prediction."),
-    flag("--mean", "Add the posterior mean of a numeric label."),
-    click.option(
+    )
+    @click.option("--reasons", type=int, metavar="K", help="Add the K strongest reasons for the prediction.")
+    @flag("--mean", "Add the posterior mean of a numeric label.")
+    @click.option(
         "--prefix", default="", metavar="TEXT", help="Put this before the names of the new columns."
-    ),
-)
+    )
+    @functools.wraps(command)
+    def keeping(keep: Sequence[str], keep_none: bool, **others: Any) -> None:
+        if keep and keep_none:
+            raise click.UsageError("Give either --keep or --keep-none.")
+        command(keep=keep if keep or keep_none else None, **others)
 
-
-def kept(keep: Sequence[str], keep_none: bool) -> Sequence[str] | None:
-    if keep and keep_none:
-        raise click.UsageError("Give either --keep or --keep-none.")
-    return keep if keep or keep_none else None
+    return keeping
 
 
 def database(command: Command) -> Command:
@@ -125,3 +132,12 @@ def protect(
         Input(data, con).protect(path)
         if files.overlaps(path, model):
             raise SqlnbError(f"The output {path!r} is also the model. Choose another path.")
+
+
+def protect_model(model: str, con: "Database", *, data: str | None = None) -> None:
+    """The same for a model that is to be saved."""
+    from sqlnb import storage
+
+    storage.check_name(model, con)
+    if storage.is_file(model):
+        protect([model], con, data=data)

@@ -11,17 +11,16 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from sqlnb.display.blocks import Block, Table, as_text, printable
 from sqlnb.errors import SqlnbError, SqlnbWarning
-
-if TYPE_CHECKING:
-    from sqlnb.display.blocks import Block
 
 CHECK_FAILED = 3
 TERMINAL_ROWS = 20
+_MORE_ROWS = f"These are the first {TERMINAL_ROWS} rows. For all of them, use --output FILE or a pipe."
 
 
 class Group(click.Group):
@@ -36,7 +35,7 @@ class Group(click.Group):
             sys.stdout.flush()
             return result
         except SqlnbError as error:
-            raise click.ClickException(_one_line(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except BrokenPipeError:
             _stop_writing()
             return None
@@ -56,18 +55,12 @@ def _stop_writing() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _one_line(error: object) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(error))
-
-
 def note(message: object) -> None:
-    click.echo(_one_line(message), err=True)
+    click.echo(printable(str(message)), err=True)
 
 
-def show(blocks: "Sequence[Block]", *, err: bool = False) -> None:
-    from sqlnb.display.blocks import as_text
-
-    click.echo(as_text(blocks), err=err)
+def show(blocks: Sequence[Block]) -> None:
+    click.echo(as_text(blocks))
 
 
 def show_json(document: Mapping[str, Any]) -> None:
@@ -76,11 +69,12 @@ def show_json(document: Mapping[str, Any]) -> None:
 
 def show_columns(columns: Mapping[str, Sequence[object]]) -> None:
     """The first rows, for a terminal."""
-    from sqlnb.display.blocks import Table
-
+    # As text, a whole number gets no thousands separators: it may well be a key or a year.
     rows = [[str(v) if type(v) is int else v for v in row] for row in zip(*columns.values())]
-    more = [f"These are the first {TERMINAL_ROWS} rows. For all of them, use --output FILE or a pipe."]
-    show([Table(list(columns), rows[:TERMINAL_ROWS]), *more[: len(rows) > TERMINAL_ROWS]])
+    blocks: list[Block] = [Table(list(columns), rows[:TERMINAL_ROWS])]
+    if len(rows) > TERMINAL_ROWS:
+        blocks.append(_MORE_ROWS)
+    show(blocks)
 
 
 def to_terminal() -> bool:
@@ -112,9 +106,8 @@ def progress_bar() -> Callable[[float | None], None] | None:
             click.echo("\r\x1b[K", nl=False, err=True)
         drawn = share is not None and elapsed > 1
         if share is not None and drawn:
-            done = round(30 * max(share, 0))
-            click.echo(
-                f"\r[{'#' * done}{'-' * (30 - done)}] {max(share, 0):4.0%} {elapsed:.0f}s", nl=False, err=True
-            )
+            share = max(share, 0)
+            bar = ("#" * round(30 * share)).ljust(30, "-")
+            click.echo(f"\r[{bar}] {share:4.0%} {elapsed:.0f}s", nl=False, err=True)
 
     return draw

@@ -1,13 +1,11 @@
 """Commands that apply a model."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import sqlnb
 from sqlnb.cli import options, output
-from sqlnb.cli.options import PATH
 
 if TYPE_CHECKING:
     from sqlnb.engines import Database
@@ -16,19 +14,11 @@ if TYPE_CHECKING:
 @click.command()
 @options.model_argument
 @options.data_argument
-@click.option("--output", "-o", "path", type=PATH, help="A .parquet, .csv, .tsv or .jsonl file to write.")
+@options.rows_output_option
 @options.outputs
 @options.reading
 @options.database
-def predict(
-    model: str,
-    data: str,
-    path: str | None,
-    keep: Sequence[str],
-    keep_none: bool,
-    con: "Database",
-    **given: Any,
-) -> None:
+def predict(model: str, data: str, path: str | None, con: "Database", **given: Any) -> None:
     """Give each row of DATA its prediction and probabilities.
 
     \b
@@ -40,12 +30,12 @@ def predict(
     from sqlnb.operations.predict import first_rows
 
     options.protect([path], con, data=data, model=model)
-    loaded, kept = sqlnb.load(model, con=con), options.kept(keep, keep_none)
+    loaded = sqlnb.load(model, con=con)
     if path is None and output.to_terminal():
-        source, outputs = prediction_of(data, {"keep": kept, "con": con, **given})
+        source, outputs = prediction_of(data, {"con": con, **given})
         return output.show_columns(first_rows(loaded.fitted, source, outputs, output.TERMINAL_ROWS + 1))
     with output.file_or_pipe(path, con.temp_dir) as file:
-        return loaded.predict_to(data, file, keep=kept, con=con, **given)
+        return loaded.predict_to(data, file, con=con, **given)
 
 
 @click.command()
@@ -56,9 +46,7 @@ def predict(
 @options.outputs
 @options.reading
 @options.database
-def score(
-    model: str, table: str, keep: Sequence[str], keep_none: bool, con: "Database", **given: Any
-) -> None:
+def score(model: str, table: str, into: str | None, view: str | None, con: "Database", **given: Any) -> None:
     """Add predictions to TABLE itself, in one transaction.
 
     Running it again replaces them. A column that sqlnb did not write is never overwritten.
@@ -70,14 +58,8 @@ def score(
     """
     if con.location is None:
         raise click.UsageError("score writes to a database: name it with --db. For a file, use predict.")
-    if given["into"] and given["view"]:
+    if into and view:
         raise click.UsageError("Give either --into or --view.")
-    sqlnb.load(model, con=con).predict_into(table, keep=options.kept(keep, keep_none), con=con, **given)
-    place = (
-        f"into table {given['into']}"
-        if given["into"]
-        else f"as view {given['view']}"
-        if given["view"]
-        else "in place"
-    )
+    sqlnb.load(model, con=con).predict_into(table, into=into, view=view, con=con, **given)
+    place = f"into table {into}" if into else f"as view {view}" if view else "in place"
     output.note(f"Scored {table} {place}.")

@@ -21,13 +21,7 @@ if TYPE_CHECKING:
 @options.judging
 @options.reading
 @options.database
-def report(
-    model: str,
-    data: str | None,
-    path: str,
-    con: "Database",
-    **given: Any,
-) -> None:
+def report(model: str, data: str | None, path: str, con: "Database", **given: Any) -> None:
     """Write one HTML page about a model, and how it does on the labelled rows of DATA.
 
     \b

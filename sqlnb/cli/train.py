@@ -1,5 +1,6 @@
-"""Commands that make or change a model."""
+"""Commands that make a model from data."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +11,6 @@ from sqlnb.cli.options import PATH, columns, flag
 from sqlnb.cli.output import note, show, show_json
 
 if TYPE_CHECKING:
-    from sqlnb.core.fitted import Fitted
     from sqlnb.engines import Database
 
 _training = options.together(
@@ -39,17 +39,11 @@ _training = options.together(
     click.option("--quantile-classes", type=int, metavar="N", help="Cut a numeric label into N classes."),
     click.option("--seed", type=int, metavar="N", help="For folds and samples.  [default: 0]"),
 )
-_force = flag("--force", "Go ahead even if these rows were counted, or forgotten, before.")
 
 
-def _check(model: str | None, data: str | None, con: "Database", given: dict[str, Any] | None = None) -> None:
-    from sqlnb import storage
-
-    if given is not None and (given["target"] is None) == (given["target_sql"] is None):
+def _check_label(given: Mapping[str, Any]) -> None:
+    if (given["target"] is None) == (given["target_sql"] is None):
         raise click.UsageError("Name the label with either --target or --target-sql.")
-    if model is not None:
-        storage.check(model, con)
-        options.protect([model] * storage.is_file(model), con, data=data)
 
 
 @click.command()
@@ -77,16 +71,16 @@ def train(data: str, model: str, like: str | None, as_json: bool, con: "Database
     """
     from sqlnb.display import describe
 
-    _check(model, data, con, None if like else given)
+    if not like:
+        _check_label(given)
+    options.protect_model(model, con, data=data)
     trained = sqlnb.fit(data, con=con, like=sqlnb.load(like, con=con) if like else None, **given)
     trained.save(model, con=con)
     if as_json:
         return show_json(describe.as_dict(trained.fitted))
     show(describe.training(trained.fitted))
-    hint = (
-        "" if given["auto"] or like else " For better accuracy and honest probabilities, train with --auto."
-    )
-    return note(f"Saved {model}.{hint}")
+    hint = " For better accuracy and honest probabilities, train with --auto."
+    return note(f"Saved {model}.{'' if given['auto'] or like else hint}")
 
 
 @click.command()
@@ -127,7 +121,9 @@ def tune(
 
     if folds is not None and given["fold_column"] is not None:
         raise click.UsageError("Give either --folds or --fold-column.")
-    _check(model, data, con, given)
+    _check_label(given)
+    if model is not None:
+        options.protect_model(model, con, data=data)
     options.protect([plot], con, data=data, model=model)
     if plot:
         figures.check_path(plot)
@@ -137,78 +133,4 @@ def tune(
     if model:
         tuned.model.save(model, con=con)
         note(f"Saved the best as {model}, trained on all the rows.")
-    show_json(tuned.to_dict()) if as_json else show(tuned.blocks())
-
-
-def _report(fitted: "Fitted", before: "Fitted | None" = None) -> None:
-    from sqlnb.display import describe
-
-    show([describe.headline(fitted), *filter(None, [describe.kept_fixed(fitted)])])
-    for warning in fitted.notes.warnings:
-        if before and warning not in before.notes.warnings:
-            note(f"Warning: {warning}")
-
-
-def _change(name: str, model: str, data: str, con: "Database", given: dict[str, Any]) -> None:
-    from sqlnb import storage
-
-    before: list[Fitted] = []
-
-    def change(fitted: "Fitted", held: object) -> "Fitted":
-        before.append(fitted)
-        changed: sqlnb.Model = getattr(sqlnb.Model(fitted), name)(data, con=held, **given)
-        return changed.fitted
-
-    _report(storage.change(model, con, change), before[0])
-
-
-_changing = options.together(
-    options.model_argument,
-    options.data_argument,
-    _force,
-    options.target_sql_option,
-    options.reading,
-    options.database,
-)
-
-
-@click.command()
-@_changing
-def update(model: str, data: str, con: "Database", **given: Any) -> None:
-    """Add the rows of DATA to a model, without the old rows.
-
-    \b
-    Example:
-      sqlnb update churn.json february.csv
-    """
-    _change("update", model, data, con, given)
-
-
-@click.command()
-@_changing
-def forget(model: str, data: str, con: "Database", **given: Any) -> None:
-    """Take the rows of DATA out of a model.
-
-    \b
-    Example:
-      sqlnb forget churn.json customers.csv --where "customer_id = 1001"
-    """
-    _change("forget", model, data, con, given)
-
-
-@click.command()
-@click.argument("models", nargs=-1, required=True, type=PATH)
-@click.option("--model", required=True, type=PATH, help="Where to save the result.")
-@_force
-@options.database
-def merge(models: tuple[str, ...], model: str, force: bool, con: "Database") -> None:
-    """Combine models that were trained on different rows.
-
-    \b
-    Example:
-      sqlnb merge north.json south.json --model all.json
-    """
-    _check(model, None, con)
-    merged = sqlnb.merge(*(sqlnb.load(name, con=con) for name in models), force=force)
-    merged.save(model, con=con)
-    _report(merged.fitted)
+    return show_json(tuned.to_dict()) if as_json else show(tuned.blocks())

@@ -132,7 +132,7 @@ def decision(fitted: Fitted) -> list[Block]:
     ]
 
 
-def kept_fixed(fitted: Fitted) -> str | None:
+def kept_fixed(fitted: Fitted) -> list[Block]:
     """What a change of the counts left as it was."""
     parts: dict[str, list[str]] = {}
     for feature in fitted.spec.features:
@@ -141,11 +141,13 @@ def kept_fixed(fitted: Fitted) -> str | None:
     fixed = [
         f"the {what} of {', '.join(names[:6])}{', ...' * (len(names) > 6)}" for what, names in parts.items()
     ]
-    fixed += ["the weights and corrections of --auto"] * bool(fitted.spec.offsets)
-    fixed += ["the quantile classes"] * bool(fitted.spec.target.edges) + ["the saved threshold"] * bool(
-        fitted.decision
-    )
-    return f"Stayed fixed: {'; '.join(fixed)}." if fixed else None
+    if fitted.spec.offsets:
+        fixed.append("the weights and corrections of --auto")
+    if fitted.spec.target.edges:
+        fixed.append("the quantile classes")
+    if fitted.decision:
+        fixed.append("the saved threshold")
+    return [f"Stayed fixed: {'; '.join(fixed)}."] if fixed else []
 
 
 def bar(share: float, mark: str = "█") -> str:

@@ -10,7 +10,7 @@ from sqlnb.engines import connect, has_database
 from sqlnb.errors import SqlnbError
 from sqlnb.storage import database, file, tables
 
-__all__ = ["change", "check", "drop", "is_file", "listed", "load", "save", "tables"]
+__all__ = ["change", "check_name", "drop", "is_file", "listed", "load", "save", "tables"]
 
 Name = str | os.PathLike[str]
 
@@ -19,7 +19,7 @@ def is_file(name: Name) -> bool:
     return str(name).lower().endswith(".json")
 
 
-def check(name: Name, con: object) -> None:
+def check_name(name: Name, con: object) -> None:
     if not is_file(name) and not has_database(con):
         raise SqlnbError(
             f"Model {str(name)!r} needs a database: pass --db (con= in Python), or end the name in .json for"
@@ -28,35 +28,40 @@ def check(name: Name, con: object) -> None:
 
 
 def save(fitted: Fitted, name: Name, con: object) -> None:
-    check(name, con)
+    check_name(name, con)
     if is_file(name):
         with file.locked(Path(name)):
-            return file.save(fitted, Path(name))
-    with connect(con, create=True) as engine, database.writing(engine):
-        return database.save(engine, fitted, str(name))
+            file.save(fitted, Path(name))
+    else:
+        with connect(con, create=True) as engine, database.writing(engine):
+            database.save(engine, fitted, str(name))
 
 
 def load(name: Name, con: object) -> Fitted:
-    check(name, con)
+    check_name(name, con)
     if is_file(name):
         return file.load(Path(name))
     with connect(con) as engine:
         return database.load(engine, str(name))
 
 
-def change(name: Name, con: object, how: Callable[[Fitted, object], Fitted]) -> Fitted:
+def change(name: Name, con: object, how: Callable[[Fitted, object], Fitted]) -> tuple[Fitted, Fitted]:
     """Load, change and save with other writers held off, so that no run undoes another's change.
 
-    `how` is also given the connection to use meanwhile.
+    `how` is also given the connection to use meanwhile. Returns the model before and after.
     """
-    check(name, con)
+    check_name(name, con)
     if is_file(name):
         with file.locked(Path(name)):
-            file.save(changed := how(file.load(Path(name)), con), Path(name))
-        return changed
-    with connect(con, write=True) as engine, database.writing(engine):
-        database.save(engine, changed := how(database.load(engine, str(name)), engine), str(name))
-    return changed
+            before = file.load(Path(name))
+            after = how(before, con)
+            file.save(after, Path(name))
+    else:
+        with connect(con, write=True) as engine, database.writing(engine):
+            before = database.load(engine, str(name))
+            after = how(before, engine)
+            database.save(engine, after, str(name))
+    return before, after
 
 
 def listed(con: object) -> list[tuple[Any, ...]]:
@@ -71,6 +76,6 @@ def drop(name: str, con: object) -> None:
         raise SqlnbError(
             f"{name!r} is a file; delete it like any other. drop is for models stored in a database."
         )
-    check(name, con)
+    check_name(name, con)
     with connect(con, write=True) as engine:
         database.drop(engine, name)

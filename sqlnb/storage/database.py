@@ -45,7 +45,8 @@ def _create(engine: Engine) -> None:
     layout = "" if engine.transactional else " USING parquet PARTITIONED BY (revision BIGINT)"
     for name, columns in SCHEMA.items():
         types = {column: engine.types[kind] for column, kind in {"model": Kind.TEXT, **columns}.items()}
-        types["model"] += engine.unique * (name == "models")
+        if name == "models":
+            types["model"] += engine.unique
         typed = [native(f"$name {held}", name=identifier(column)) for column, held in types.items()]
         create = f"CREATE TABLE IF NOT EXISTS $table ($columns){layout}"
         engine.rows(native(create, table=_table(engine, name), columns=typed))
@@ -54,32 +55,30 @@ def _create(engine: Engine) -> None:
 def save(engine: Engine, fitted: Fitted, model: str) -> None:
     if engine.transactional:
         _delete(engine, model)
-        _insert(engine, fitted, model, {})
+        _insert(engine, fitted, model)
     else:
         revisions = _revisions(engine)
         revisions[model] = max(time.time_ns(), revisions.get(model, 0) + 1)
-        _insert(engine, fitted, model, {"revision": revisions[model]})
+        _insert(engine, fitted, model, revisions[model])
         _keep_only(engine, set(revisions.values()))
 
 
-def _insert(engine: Engine, fitted: Fitted, model: str, last: dict[str, int]) -> None:
+def _insert(engine: Engine, fitted: Fitted, model: str, revision: int | None = None) -> None:
     for name, columns in tables.to_tables(fitted).items():  # `models` comes last
         if size := len(next(iter(columns.values()))):
-            typed = {
-                column: np.array(values, dtype=dtype)
-                if (dtype := _NUMBERS.get(SCHEMA[name][column]))
-                else values
-                for column, values in columns.items()
-            }
-            constant = {column: np.full(size, value) for column, value in last.items()}
-            engine.insert(_table(engine, name), {"model": [model] * size, **typed, **constant})
+            typed: dict[str, Any] = {"model": [model] * size}
+            for column, values in columns.items():
+                dtype = _NUMBERS.get(SCHEMA[name][column])
+                typed[column] = np.array(values, dtype=dtype) if dtype else values
+            if revision is not None:
+                typed["revision"] = np.full(size, revision)
+            engine.insert(_table(engine, name), typed)
 
 
 def _delete(engine: Engine, model: str) -> None:
     for name in SCHEMA:
-        engine.rows(
-            bind("DELETE FROM $table WHERE model = $model", table=_table(engine, name), model=text(model))
-        )
+        table = _table(engine, name)
+        engine.rows(bind("DELETE FROM $table WHERE model = $model", table=table, model=text(model)))
 
 
 def _revisions(engine: Engine) -> dict[str, int]:
@@ -89,15 +88,12 @@ def _revisions(engine: Engine) -> dict[str, int]:
 
 def _keep_only(engine: Engine, revisions: set[int]) -> None:
     """This also clears away what a failed save left. `models` goes first, and the oldest first."""
-    for name in reversed(list(SCHEMA)):
+    for name in reversed(SCHEMA):
         table = _table(engine, name)
         found = engine.rows(native("SHOW PARTITIONS $table", table=table))
         for revision in sorted({int(part.removeprefix("revision=")) for (part,) in found} - revisions):
-            engine.rows(
-                native(
-                    "ALTER TABLE $table DROP PARTITION (revision = $old)", table=table, old=integer(revision)
-                )
-            )
+            statement = "ALTER TABLE $table DROP PARTITION (revision = $old)"
+            engine.rows(native(statement, table=table, old=integer(revision)))
 
 
 def listed(engine: Engine) -> list[tuple[Any, ...]]:

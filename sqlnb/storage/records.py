@@ -1,4 +1,4 @@
-"""Frozen dataclasses to JSON values and back. Reading checks every type, since a model file is untrusted."""
+"""Frozen dataclasses from JSON values. Every type is checked, since a model file is untrusted."""
 
 import dataclasses
 import math
@@ -9,14 +9,6 @@ from functools import cache
 from typing import Any
 
 _hints = cache(typing.get_type_hints)
-
-
-def encode(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        return {field.name: encode(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    if isinstance(value, Mapping):
-        return {key: encode(item) for key, item in value.items()}
-    return [encode(item) for item in value] if isinstance(value, tuple | list) else value
 
 
 def decode(kind: Any, value: Any) -> Any:

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 
 TEXT, NUMBER, WHOLE = Kind.TEXT, Kind.FLOAT, Kind.INTEGER
 _CELL = {"feature": TEXT, "level": TEXT, "class": TEXT, "n": NUMBER}
-SCHEMA: Mapping[str, Mapping[str, Kind]] = {
+SCHEMA: dict[str, Mapping[str, Kind]] = {
     "classes": {"class": TEXT, "n": NUMBER, "prior": NUMBER},
     "features": {"feature": TEXT, "position": WHOLE, "family": TEXT, "level_type": TEXT, "layout": TEXT},
     "moments": {
@@ -40,7 +40,7 @@ SCHEMA: Mapping[str, Mapping[str, Kind]] = {
     "models": {"format_version": WHOLE, "target": TEXT, "training_rows": WHOLE, "settings": TEXT},
 }
 
-Tables = dict[str, dict[str, Sequence[Any]]]  # by name, then column
+Tables = dict[str, dict[str, list[Any]]]  # by name, then column
 
 _READERS: Mapping[Kind, Callable[[str], Value]] = {
     Kind.TEXT: str,
@@ -61,18 +61,20 @@ class _Settings:
     batches: tuple[str, ...]
 
 
-def _json(record: object) -> str:
-    return json.dumps(records.encode(record), allow_nan=False, ensure_ascii=False)
+def _json(record: _Settings | Feature) -> str:
+    return json.dumps(asdict(record), allow_nan=False, ensure_ascii=False)
 
 
 def to_tables(fitted: Fitted) -> Tables:
-    tables: dict[str, dict[str, list[Any]]] = {
-        name: {column: [] for column in columns} for name, columns in SCHEMA.items()
-    }
+    tables: Tables = {name: {column: [] for column in columns} for name, columns in SCHEMA.items()}
 
-    def add(name: str, size: int, columns: Mapping[str, Sequence[Any]]) -> None:
+    def add_rows(name: str, columns: Mapping[str, Sequence[Any]]) -> None:
         for column, values in tables[name].items():
-            values.extend(columns.get(column, [None] * size))
+            values.extend(columns.get(column, [None] * len(columns["n"])))
+
+    def add_row(name: str, **row: object) -> None:
+        for column, values in tables[name].items():
+            values.append(row[column])
 
     counts, classes = fitted.counts, [spell(label) for label in fitted.classes]
     settings = _Settings(
@@ -84,37 +86,26 @@ def to_tables(fitted: Fitted) -> Tables:
         fitted.decision,
         fitted.batches,
     )
-    add(
+    add_row(
         "models",
-        1,
-        {
-            "format_version": [FORMAT_VERSION],
-            "target": [fitted.spec.target.name],
-            "training_rows": [counts.rows],
-            "settings": [_json(settings)],
-        },
+        format_version=FORMAT_VERSION,
+        target=fitted.spec.target.name,
+        training_rows=counts.rows,
+        settings=_json(settings),
     )
-    add(
-        "classes",
-        len(classes),
-        {"class": classes, "n": counts.weights.tolist(), "prior": fitted.prior.tolist()},
-    )
+    add_rows("classes", {"class": classes, "n": counts.weights.tolist(), "prior": fitted.prior.tolist()})
     for position, fit in enumerate(fitted.fits):
         feature, statistics = fit.feature, counts.features[fit.feature.name]
-        add(
+        add_row(
             "features",
-            1,
-            {
-                "feature": [feature.name],
-                "position": [position],
-                "family": [feature.family],
-                "level_type": [kind_of(statistics.keys).value],
-                "layout": [_json(feature)],
-            },
+            feature=feature.name,
+            position=position,
+            family=feature.family,
+            level_type=kind_of(statistics.keys).value,
+            layout=_json(feature),
         )
-        columns = _cells(fit, statistics, classes)
-        add(feature.table, len(columns["n"]), columns)
-    return {name: dict(columns) for name, columns in tables.items()}
+        add_rows(feature.table, _cells(fit, statistics, classes))
+    return tables
 
 
 def _cells(fit: Fit, statistics: Statistics, classes: list[str]) -> dict[str, Sequence[Any]]:
@@ -168,26 +159,23 @@ def _read(tables: Tables) -> Fitted:
     [(rows, written)] = _rows(tables["models"], "training_rows", "settings")
     settings: _Settings = records.decode(_Settings, json.loads(written))
     read_class = _READERS[Kind(settings.class_type)]
-    weights = {
-        read_class(records.decode(str, label)): n for label, n in _rows(tables["classes"], "class", "n")
-    }
+    by_label = _rows(tables["classes"], "class", "n")
+    weights = {read_class(records.decode(str, label)): n for label, n in by_label}
     classes = tuple(in_order(weights))
     features, kinds = [], {}
-    for _, family, kind, layout in sorted(
-        _rows(tables["features"], "position", "family", "level_type", "layout")
-    ):
+    described = _rows(tables["features"], "position", "family", "level_type", "layout")
+    for _, family, kind, layout in sorted(described):
         features.append(feature := records.decode(FAMILIES[family], json.loads(layout)))
         kinds[feature.name] = Kind(kind)
-    cells: dict[str, dict[str, list[int]]] = {name: defaultdict(list) for name in {f.table for f in features}}
-    for name, places in cells.items():
+    places: dict[tuple[str, str], list[int]] = defaultdict(list)  # by table and feature
+    for name in {feature.table for feature in features}:
         for place, feature_name in enumerate(tables[name]["feature"]):
-            places[feature_name].append(place)
+            places[name, feature_name].append(place)
     statistics, room = {}, limits.MODEL_CELLS
-    for f in features:
-        statistics[f.name] = _statistics(
-            f, tables[f.table], cells[f.table][f.name], kinds[f.name], classes, room
-        )
-        room -= statistics[f.name].counts.size
+    for feature in features:
+        table, mine = tables[feature.table], places[feature.table, feature.name]
+        statistics[feature.name] = _statistics(feature, table, mine, kinds[feature.name], classes, room)
+        room -= statistics[feature.name].counts.size
     class_weights = np.array([records.decode(float, weights[label]) for label in classes])
     counts = Counts(classes, class_weights, records.decode(int, rows), statistics, settings.skipped_rows)
     spec = replace(settings.spec, features=tuple(features))

@@ -21,7 +21,7 @@ from sqlnb.keywords import (
     prediction_of,
     text,
 )
-from sqlnb.operations import batches, decide, drift, evaluate, explain, predict, score
+from sqlnb.operations import batches, decide, drift, evaluate, explain, importance, predict, score
 from sqlnb.results import DriftResult, Evaluation
 from sqlnb.sqlgen import dialect_named
 
@@ -275,7 +275,7 @@ class Model(Displayed):
         if data is None:
             import pandas as pd
 
-            return pd.DataFrame(explain.ranking(self.fitted))
+            return pd.DataFrame(importance.ranking(self.fitted))
         with predict.opened(self.fitted, input_of(data, options)) as (engine, source):
             return engine.frame(explain.contributions(source, self.fitted))
 

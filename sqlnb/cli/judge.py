@@ -95,19 +95,20 @@ def explain(
       sqlnb explain churn.json customers.csv --where "customer_id = 1001"
       sqlnb explain churn.json customers.csv --output contributions.parquet
     """
-    from sqlnb.display import describe
+    from sqlnb.display import bars, describe
     from sqlnb.engines import write_columns
     from sqlnb.keywords import input_of
     from sqlnb.operations import explain as explaining
+    from sqlnb.operations import importance
 
     options.protect([path], con, data=data, model=model)
     fitted = sqlnb.load(model, con=con).fitted
     if data is None:
-        ranking = explaining.ranking(fitted)
+        ranking = importance.ranking(fitted)
         if path:
             return write_columns(ranking, Path(path))
         records = [dict(zip(ranking, row)) for row in zip(*ranking.values())]
-        return output.show_json({"features": records}) if as_json else output.show(describe.ranking(ranking))
+        return output.show_json({"features": records}) if as_json else output.show(bars.ranking(ranking))
     if as_json:
         raise click.UsageError("--json is for the ranking. For rows, use --output FILE.jsonl.")
     source = input_of(data, {"con": con, **given})
@@ -115,7 +116,7 @@ def explain(
         lines, predicted = explaining.preview(fitted, source)
         if len(predicted) != 1:
             return output.show_columns(lines) if predicted else output.note("There are no rows to explain.")
-        return output.show([*describe.decision(fitted), *describe.one_row(lines, predicted[0])])
+        return output.show([*describe.decision(fitted), *bars.one_row(lines, predicted[0])])
     with output.file_or_pipe(path, con.temp_dir) as file:
         return explaining.to_file(fitted, source, file)
 

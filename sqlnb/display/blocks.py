@@ -22,6 +22,11 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
+def shortened(text: object, most: int = 60) -> str:
+    shown = printable(str(text))
+    return shown if len(shown) <= most else shown[: most - 1] + "…"
+
+
 def cell(value: object) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "-"
@@ -32,11 +37,8 @@ def cell(value: object) -> str:
     if isinstance(value, float):
         if 1e4 <= abs(value) < 1e13:
             return f"{value:,.0f}"
-        return (
-            f"{value:.4f}"
-            if abs(value) < 10 and (abs(value) >= 1e-3 or value == round(value, 4))
-            else f"{value:.4g}"
-        )
+        four_places_do = abs(value) < 10 and (abs(value) >= 1e-3 or value == round(value, 4))
+        return f"{value:.4f}" if four_places_do else f"{value:.4g}"
     return printable(str(value))
 
 
@@ -57,33 +59,24 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 def _text_table(table: Table) -> str:
-    last = len(table.header) - 1
-    lines = [[cell(value) for value in row] for row in (table.header, *table.rows)]
-    lines = [
-        [
-            c if len(c) <= _WIDEST_CELL or i == last else c[: _WIDEST_CELL - 3] + "..."
-            for i, c in enumerate(line)
-        ]
-        for line in lines
-    ]
-    widths, numeric = [max(map(len, column)) for column in zip(*lines)], _numeric(table)
+    def cut(text: str) -> str:
+        return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+
+    cells = [[cell(value) for value in row] for row in (table.header, *table.rows)]
+    lines = [[*map(cut, row[:-1]), *row[-1:]] for row in cells]  # the last column pushes no other aside
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    pads = [str.rjust if numeric else str.ljust for numeric in _numeric(table)]
     return "\n".join(
-        "  ".join(
-            c.rjust(width) if right else c.ljust(width) for c, width, right in zip(line, widths, numeric)
-        ).rstrip()
-        for line in lines
+        "  ".join(pad(text, width) for pad, text, width in zip(pads, line, widths)).rstrip() for line in lines
     )
 
 
 def as_html(blocks: Sequence[Block]) -> str:
-    return "\n".join(
-        (
-            f"<p>{html.escape(block).replace(chr(10), '<br>')}</p>"
-            if isinstance(block, str)
-            else _html_table(block)
-        )
-        for block in blocks
-    )
+    return "\n".join(_paragraph(block) if isinstance(block, str) else _html_table(block) for block in blocks)
+
+
+def _paragraph(text: str) -> str:
+    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
 
 
 def _html_table(table: Table) -> str:

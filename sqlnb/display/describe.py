@@ -1,43 +1,46 @@
 """A model in words and tables."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sqlnb.core.fitted import Fitted
-from sqlnb.data.values import spell
+from sqlnb.data.values import Floats, spell
 from sqlnb.display.blocks import Block, Table, amount
 from sqlnb.families import Binned, Categorical, Counted, Feature, Fit, Text
 
+_PRIORS_SHOWN = 30
 _CLASSES_SHOWN = 8
 _LINES_SHOWN = 12
 _FEATURES_SHOWN = 60
-_BAR = 24
+
+
+def largest(values: Floats, count: int | None) -> list[int]:
+    """The places of that many of the largest values (all, if None), in their own order."""
+    return sorted(np.argsort(-values, kind="stable")[:count].tolist())
 
 
 def headline(fitted: Fitted) -> str:
-    counts, kind = fitted.counts, "--auto" if fitted.spec.offsets else f"alpha {fitted.spec.alpha:g}"
-    skipped = (
-        f" ({counts.skipped:,} skipped for no label{' or weight' * bool(fitted.spec.weight)})"
-        if counts.skipped
-        else ", none skipped"
-    )
-    return (
-        f"Model of {fitted.spec.target.name} ({kind}): {len(fitted.classes):,} classes, {counts.rows:,} rows"
-        f" used{skipped}."
-    )
+    spec, counts = fitted.spec, fitted.counts
+    kind = "--auto" if spec.offsets else f"alpha {spec.alpha:g}"
+    lacking = "label or weight" if spec.weight else "label"
+    skipped = f" ({counts.skipped:,} skipped for no {lacking})" if counts.skipped else ", none skipped"
+    size = f"{len(fitted.classes):,} classes, {counts.rows:,} rows used"
+    return f"Model of {spec.target.name} ({kind}): {size}{skipped}."
+
+
+def _weight_note(feature: Feature) -> str:
+    return f", weight {feature.weight:.3g}" if feature.weight != 1 else ""
 
 
 def role(fitted: Fitted, feature: Feature) -> str:
     if not feature.weight:
         return "only in pairs"
-    size = len(fitted.counts.features[feature.name].values)
-    detail = f", weight {feature.weight:.3g}" if feature.weight != 1 else ""
     if isinstance(feature, Binned):
         return f"pair, {feature.size:,} cells" if len(feature.axes) > 1 else f"binned, {feature.size:,} bins"
+    size = len(fitted.counts.features[feature.name].values)
     unit = "levels" if isinstance(feature, Categorical) else "words" if isinstance(feature, Text) else None
-    return feature.family + (f", {size:,} {unit}" if unit else "") + detail
+    return feature.family + (f", {size:,} {unit}" if unit else "") + _weight_note(feature)
 
 
 def training(fitted: Fitted) -> list[Block]:
@@ -57,11 +60,8 @@ def model(fitted: Fitted, *, everything: bool = False) -> list[Block]:
     """What `show` prints. Of many classes, levels or features, only the commonest or first."""
     size, weights = len(fitted.classes), fitted.counts.weights
     names = [spell(label) for label in fitted.classes]
-
-    def commonest(count: int) -> list[int]:
-        return sorted(np.argsort(-weights, kind="stable")[: None if everything else count].tolist())
-
-    listed, shown = commonest(30), commonest(_CLASSES_SHOWN)
+    listed = largest(weights, None if everything else _PRIORS_SHOWN)
+    shown = largest(weights, None if everything else _CLASSES_SHOWN)
     priors = Table(
         ["class", "rows", "prior"], [[names[k], amount(weights[k]), float(fitted.prior[k])] for k in listed]
     )
@@ -105,20 +105,11 @@ def as_dict(fitted: Fitted, *, tables: bool = False) -> dict[str, Any]:
     return found
 
 
-def ranking(columns: Mapping[str, Sequence[Any]]) -> list[Block]:
-    top = max([*columns["importance"], 1e-9])
-    rows = [[name, family, round(bits, 4), bar(bits / top)] for name, family, bits in zip(*columns.values())]
-    return [
-        "How far each feature alone moves a typical row from the prior:",
-        Table(["feature", "family", "bits", ""], rows),
-    ]
-
-
 def _caption(fit: Fit) -> str:
     feature = fit.feature
     if isinstance(feature, Counted) and feature.refinement:
         return "points"
-    return feature.family + (f", weight {feature.weight:.3g}" if feature.weight != 1 else "")
+    return feature.family + _weight_note(feature)
 
 
 def decision(fitted: Fitted) -> list[Block]:
@@ -148,33 +139,3 @@ def kept_fixed(fitted: Fitted) -> list[Block]:
     if fitted.decision:
         fixed.append("the saved threshold")
     return [f"Stayed fixed: {'; '.join(fixed)}."] if fixed else []
-
-
-def bar(share: float, mark: str = "█") -> str:
-    return mark * round(_BAR * min(share, 1))
-
-
-def one_row(lines: Mapping[str, Sequence[object]], predicted: object) -> list[Block]:
-    """A bar chart of one row's contributions: the predicted class's, less those of its nearest rival."""
-    labels = list(dict.fromkeys(lines["class"]))
-    table = np.array(lines["contribution"], dtype=float).reshape(len(labels), -1)
-    scores = table.sum(axis=1)
-    winner = labels.index(predicted)
-    rival = next(k for k in np.argsort(-scores, kind="stable").tolist() if k != winner)
-    leads = (table[winner] - table[rival]).clip(-999, 999)
-    names = [
-        "(prior)" if f is None else f"{f} = {'NULL' if v is None else v}"
-        for f, v in zip(lines["feature"], lines["value"])
-    ]
-    top, mine, theirs = max(np.abs(leads).max(), 1e-9), *(str(labels[k]) for k in (winner, rival))
-    rows = [
-        [names[i], float(leads[i]), bar(-leads[i] / top / 2).rjust(_BAR // 2) + "|" + bar(leads[i] / top / 2)]
-        for i in np.argsort(-leads, kind="stable").tolist()
-        if len(leads) <= 25 or abs(leads[i]) >= np.sort(np.abs(leads))[-25]
-    ]
-    p = np.exp(scores[winner] - np.logaddexp.reduce(scores))
-    sides = f"{theirs[:10]} <".rjust(_BAR // 2) + f"|> {mine[:10]}"
-    return [
-        f"Predicted {mine}, with probability {p:.4f}. Log-odds against {theirs}:",
-        Table(["feature", "log-odds", sides], rows),
-    ]

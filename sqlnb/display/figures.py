@@ -1,16 +1,15 @@
-"""Plots: what each one shows, and drawing it as a matplotlib figure, with no pyplot and no screen."""
+"""Plots as matplotlib figures, with no pyplot and no screen."""
 
+import math
 import os
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sqlnb.core.metrics import Curve
-from sqlnb.data.values import Floats
-from sqlnb.display.blocks import printable
+from sqlnb.display.blocks import shortened
+from sqlnb.display.charts import Chart
 from sqlnb.engines.files import replacing
 from sqlnb.errors import SqlnbError, require
 
@@ -24,45 +23,16 @@ COLOURS = (
     "#17a9c0",
 )  # fmt: skip
 _MOST_IN_LEGEND = 30
-_FEW_ROWS = 10
 _GUIDE: Mapping[str, Any] = {"color": "0.55", "linestyle": "--", "linewidth": 1}
 
-Curves = Mapping[str, tuple[Curve, float]]  # by class, with its AUC
 
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    name: str
-    x: Floats
-    y: Floats
-    note: str
-
-
-@dataclass(frozen=True, eq=False)
-class Chart:
-    """A plot apart from its drawing, so that a figure and the HTML report show the same. x is from 0 to 1."""
-
-    title: str
-    x: str
-    y: str
-    lines: Sequence[Line]
-    guide: tuple[float, float] | None  # the two ends of the line to compare with
-    dots: bool = False
-    top: float = 1.0
-
-
-def shortened(text: object, most: int) -> str:
-    shown = printable(str(text))
-    return shown if len(shown) <= most else shown[: most - 1] + "…"
-
-
-def label(text: object, most: int = 28) -> str:
+def _label(text: object, most: int) -> str:
     """A user's text, which matplotlib must not read as mathematics or hide from a legend."""
     shown = shortened(text, most)
     return " " * shown.startswith("_") + shown.replace("$", r"\$")
 
 
-def canvas(title: str, x: str, y: str, size: tuple[float, float] = (5.6, 4.6)) -> tuple["Figure", "Axes"]:
+def _canvas(title: str, x: str, y: str, size: tuple[float, float]) -> tuple["Figure", "Axes"]:
     figure: Figure = require("matplotlib.figure", "plot").Figure(figsize=size, layout="constrained", dpi=110)
     axes = figure.subplots()
     axes.set(title=title, xlabel=x, ylabel=y)
@@ -72,62 +42,26 @@ def canvas(title: str, x: str, y: str, size: tuple[float, float] = (5.6, 4.6)) -
     return figure, axes
 
 
-def style(index: int) -> dict[str, Any]:
+def _style(index: int) -> dict[str, Any]:
     """Ten colours, then the same with other dashes."""
     return {"color": COLOURS[index % 10], "linestyle": ("-", "--", ":")[index // 10 % 3]}
-
-
-def roc(curves: Curves) -> Chart:
-    lines = [Line(name, curve.fpr, curve.tpr, f"AUC {auc:.3f}") for name, (curve, auc) in curves.items()]
-    return Chart("ROC", "False positive rate", "True positive rate", lines, guide=(0, 1))
-
-
-def precision_recall(curves: Curves) -> Chart:
-    lines = [
-        # In steps, whose area is the average precision.
-        Line(name, c.tpr.repeat(2)[:-1], c.precision.repeat(2)[1:], f"AP {c.average_precision:.3f}")
-        for name, (c, _) in curves.items()
-    ]
-    shares = [c.precision[-1] for c, _ in curves.values()]
-    guide = (shares[0], shares[0]) if len(shares) == 1 else None
-    return Chart("Precision and recall", "Recall", "Precision", lines, guide)
-
-
-def calibration(curves: Curves) -> Chart:
-    lines = []
-    for name, (curve, _) in curves.items():
-        bins = curve.calibration
-        # A stray row or two would swing the line from 0 to 1.
-        full = bins["rows"] >= min(_FEW_ROWS, bins["rows"].sum() / 100)
-        note = f"error {curve.calibration_error:.3f}"
-        lines.append(Line(name, bins["predicted"][full], bins["observed"][full], note))
-    return Chart("Calibration", "Predicted probability", "Observed share", lines, guide=(0, 1), dots=True)
-
-
-def lift(curves: Curves) -> Chart:
-    lifts = {name: curve.lift["cumulative_lift"] for name, (curve, _) in curves.items()}
-    lines = [Line(name, np.arange(1, 11) / 10, y, f"top tenth {y[0]:.1f}×") for name, y in lifts.items()]
-    top = 1.05 * max((y.max() for y in lifts.values()), default=1)
-    x, y = "Share of the rows, best scores first", "Times the base rate"
-    return Chart("Cumulative lift", x, y, lines, guide=(1, 1), dots=True, top=top)
 
 
 def draw(chart: Chart) -> "Figure":
     count = len(chart.lines)
     crowded = 5 < count <= _MOST_IN_LEGEND
-    figure, axes = canvas(
-        chart.title, chart.x, chart.y, (5.6 + crowded, 4.6 + 0.19 * -(-count // 3) * crowded)
-    )
+    size = (6.6, 4.6 + 0.19 * math.ceil(count / 3)) if crowded else (5.6, 4.6)  # with the legend below
+    figure, axes = _canvas(chart.title, chart.x, chart.y, size)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02 * chart.top, 1.02 * chart.top))
     for index, line in enumerate(chart.lines):
         axes.plot(
             line.x,
             line.y,
-            label=f"{label(line.name, 10 if crowded else 28)} ({line.note})",
+            label=f"{_label(line.name, 10 if crowded else 28)} ({line.note})",
             linewidth=1.2 if count > 5 else 1.8,
             marker="o" if chart.dots else "",
             markersize=3,
-            **style(index),
+            **_style(index),
         )
     if chart.guide:
         axes.plot([0, 1], chart.guide, **_GUIDE)
@@ -140,17 +74,10 @@ def draw(chart: Chart) -> "Figure":
     return figure
 
 
-def _drawn(chart_of: Callable[[Curves], Chart]) -> Callable[[Curves], "Figure"]:
-    return lambda curves: draw(chart_of(curves))
-
-
-CHARTS = {"roc": roc, "precision_recall": precision_recall, "calibration": calibration, "lift": lift}
-PLOTS = {kind: _drawn(chart_of) for kind, chart_of in CHARTS.items()}
-
-
 def trials(names: Sequence[str], folds: Sequence[Sequence[float]], metric: str) -> "Figure":
     """A line for each candidate, the best on top: its folds, and their mean and SD."""
-    figure, axes = canvas("Cross-validation: each fold, mean and SD", metric, "", (7, 1.4 + 0.3 * len(names)))
+    title = "Cross-validation: each fold, mean and SD"
+    figure, axes = _canvas(title, metric, "", (7, 1.4 + 0.3 * len(names)))
     for place, values in enumerate(folds):
         axes.plot(values, [place + 0.25] * len(values), ".", color="0.6")
         spread = np.std(values, ddof=1) if len(values) > 1 else 0

@@ -1,13 +1,12 @@
-"""Why a row got its score, and which features matter most."""
+"""Why a row got its score."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.source import ROW, Source
-from sqlnb.data.values import Floats, Value
+from sqlnb.data.values import Value
 from sqlnb.engines import Input
 from sqlnb.families import Fit
 from sqlnb.operations.predict import opened
@@ -34,10 +33,9 @@ from sqlnb.terms.axes import MISSING
 
 def to_file(fitted: Fitted, data: Input, path: Path) -> None:
     data.protect(path)
+    width = len(fitted.classes) * len(fitted.spec.features) // 8 + 5
     with opened(fitted, data) as (engine, source):
-        engine.write(
-            contributions(source, fitted), path, len(fitted.classes) * len(fitted.spec.features) // 8 + 5
-        )
+        engine.write(contributions(source, fitted), path, width)
 
 
 def preview(fitted: Fitted, data: Input) -> tuple[dict[str, list[Any]], list[Value]]:
@@ -59,9 +57,7 @@ def contributions(source: Source, fitted: Fitted) -> Sql:
         for start, share in zip(fitted.intercepts.tolist(), fitted.prior)
     ]
     by_line = [priors, *(_of_feature(scores, fit) for fit in fits)]
-    parts = {
-        f"c{i}": value for i, value in enumerate(value for of_class in zip(*by_line) for value in of_class)
-    }
+    parts = {f"c{i}": value for i, value in enumerate(chain.from_iterable(zip(*by_line)))}  # class by class
     values = idiom("vector", values=[idiom("text", x=NULL), *(_value(source, fit) for fit in fits)])
     wide = row.in_order({"place": column(ROW), "held": values, **parts})
     spread = idiom(
@@ -96,33 +92,8 @@ def _of_feature(scores: Scores, fit: Fit) -> list[Sql]:
 
 
 def _value(source: Source, fit: Fit) -> Sql:
-    first, *others = (source.text(name) for name in fit.feature.columns)
-    if not others:
-        return first
-    shown = [bind("COALESCE($x, $missing)", x=x, missing=text(MISSING)) for x in (first, *others)]
-    return concat([shown[0], text(" & "), shown[1]])
-
-
-def importance(fitted: Fitted) -> list[tuple[Fit, float]]:
-    """Each feature with how far, in bits, it alone moves a typical row's class shares, strongest first."""
-    shares = fitted.counts.weights / fitted.counts.weights.sum()
-    entropy = -float(shares @ np.log2(np.where(shares > 0, shares, 1)))
-    ranked = [(fit, min(_bits(fitted, fit, shares), entropy)) for fit in fitted.fits if fit.feature.weight]
-    return sorted(ranked, key=lambda pair: -pair[1])
-
-
-def ranking(fitted: Fitted) -> dict[str, list[Any]]:
-    ranked = importance(fitted)
-    return {
-        "feature": [fit.feature.name for fit, _ in ranked],
-        "family": [fit.feature.family for fit, _ in ranked],
-        "importance": [bits for _, bits in ranked],
-    }
-
-
-def _bits(fitted: Fitted, fit: Fit, shares: Floats) -> float:
-    mass, values = fit.feature.effects(fit, np.array(fitted.quantiles.get(fit.feature.column, ())))
-    log_shares = np.log(np.maximum(shares, 1e-300))
-    joint = fit.feature.weight * values + log_shares
-    joint -= np.logaddexp.reduce(joint, axis=1, keepdims=True)
-    return max(float(mass @ (np.exp(joint) * (joint - log_shares)).sum(axis=1) / np.log(2)), 0.0)
+    values = [source.text(name) for name in fit.feature.columns]
+    if len(values) == 1:
+        return values[0]
+    first, second = (bind("COALESCE($x, $missing)", x=x, missing=text(MISSING)) for x in values)
+    return concat([first, text(" & "), second])

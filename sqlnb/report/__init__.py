@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.display import figures
+from sqlnb.display.charts import CHARTS, Chart
 from sqlnb.engines import Input
 from sqlnb.engines.files import write_text
 from sqlnb.errors import SqlnbError, require
 from sqlnb.operations.decide import positive_class
-from sqlnb.report import features, page, performance
+from sqlnb.report import features, page
 from sqlnb.report.findings import examine
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Report:
     """The page is in `html`. A notebook shows it."""
 
     html: str
-    charts: Mapping[str, figures.Chart]
+    charts: Mapping[str, Chart]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(path, self.html)
@@ -65,5 +66,5 @@ def build(
         raise SqlnbError("--target, --target-sql and --weight describe DATA. Give DATA, or leave them out.")
     fits = [fit for fit, _ in ranked]
     found = None if data is None else examine(fitted, data, fits, chosen, target, target_sql, weight)
-    charts = performance.charts(found.result) if found else {}
+    charts = {kind: found.result.chart(kind) for kind in CHARTS} if found and found.result.curves else {}
     return Report(page.render(templates, fitted, ranked, found, charts), charts)

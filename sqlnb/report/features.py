@@ -8,8 +8,9 @@ import numpy as np
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.values import Floats, spell
+from sqlnb.display.describe import largest
 from sqlnb.families import Bernoulli, Binned, Counted, Fit, Numeric, Poisson
-from sqlnb.operations.explain import importance
+from sqlnb.operations.importance import importance
 from sqlnb.report import drawing
 from sqlnb.report.drawing import SIDE, Bars, Heat, Mark, Plot
 from sqlnb.report.findings import Observed
@@ -58,7 +59,7 @@ def card(fitted: Fitted, fit: Fit, observed: Observed | None) -> Card:
         return _pair(feature, points, shown)
     modelled = fit.parameters["probability"][:, shown].T
     edges = np.arange(len(mass) + 1, dtype=np.float64) + 0.5
-    seen = np.array([observed.shares(feature.name, k, edges) for k in shown]) if observed else None
+    seen = observed.shares(feature.name, shown, edges) if observed else None
     if isinstance(feature, Binned) and isinstance(feature.axes[0], Bins):
         return _bins(feature, modelled, seen, points, shown)
     return _levels(fitted, fit, mass, modelled, seen, points, shown)
@@ -69,7 +70,7 @@ def _told_apart(fitted: Fitted, mass: Floats, points: Floats) -> list[int]:
     shares = fitted.counts.weights / fitted.counts.weights.sum()
     joint = points + np.log(np.maximum(shares, 1e-300))
     moved = mass @ np.abs(np.exp(joint - np.logaddexp.reduce(joint, axis=1, keepdims=True)) - shares)
-    return sorted(np.argsort(-moved, kind="stable")[:MOST_CLASSES].tolist())
+    return largest(moved, MOST_CLASSES)
 
 
 def _edges(quantiles: Floats, whole: bool) -> Floats:
@@ -95,7 +96,7 @@ def _density(
     if counts := whole and isinstance(feature, Poisson):
         x = np.unique(np.rint(x).clip(low + 0.5, high - 0.5))
     curves = np.exp(feature.log_density(fit, x)[:, shown].T)
-    seen = np.array([observed.shares(feature.name, k, edges) for k in shown]) if observed else None
+    seen = observed.shares(feature.name, shown, edges) if observed else None
     bars = None if seen is None else seen / np.diff(edges)
     marks = _overlaid((x - low) / (high - low), curves, bars, dots=counts and len(x) <= _BINS)
     caption = "Lines: the fitted density." + " Shaded: these rows." * bool(observed)

@@ -33,11 +33,14 @@ class Observed:
     weights: Floats
     values: Mapping[str, Floats]  # by feature: its number, or its cell from 1; NaN for neither
 
-    def shares(self, name: str, k: int, edges: Floats) -> Floats:
-        """Of the class's rows that have a value, the share between each two edges."""
-        mine = (self.classes == k) & ~np.isnan(self.values[name])
-        found, _ = np.histogram(self.values[name][mine], edges, weights=self.weights[mine])
-        return np.asarray(found / (self.weights[mine].sum() or 1))
+    def shares(self, name: str, shown: Sequence[int], edges: Floats) -> Floats:
+        """For each class shown: of its rows that have a value, the share between each two edges."""
+        values, shares = self.values[name], []
+        for k in shown:
+            mine = (self.classes == k) & ~np.isnan(values)
+            found, _ = np.histogram(values[mine], edges, weights=self.weights[mine])
+            shares.append(found / (self.weights[mine].sum() or 1))
+        return np.array(shares)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.values import spell
 from sqlnb.display import describe, figures
-from sqlnb.display.blocks import amount, cell
+from sqlnb.display.blocks import amount, cell, shortened
+from sqlnb.display.charts import Chart
 from sqlnb.errors import require
 from sqlnb.export import Request, script, statements
 from sqlnb.queries.predict import Outputs
@@ -22,10 +23,6 @@ if TYPE_CHECKING:
 _MOST_CLASSES = 30
 _CARDS_BYTES = 1_200_000
 _SQL_LETTERS = 30_000
-
-
-def _short(text: str, most: int = 60) -> str:
-    return figures.shortened(text, most)
 
 
 def _rows(weight: float) -> str:
@@ -49,7 +46,7 @@ def templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(short=_short, cell=cell, rows=_rows, score=_score, percent=_percent)
+    environment.filters.update(short=shortened, cell=cell, rows=_rows, score=_score, percent=_percent)
     environment.globals |= {"side": drawing.SIDE, "colours": figures.COLOURS}
     return environment
 
@@ -59,7 +56,7 @@ def render(
     fitted: Fitted,
     ranked: features.Ranked,
     found: Findings | None,
-    charts: Mapping[str, figures.Chart],
+    charts: Mapping[str, Chart],
 ) -> str:
     names = [spell(label) for label in fitted.classes]
     weights = found.result.summary.support if found else fitted.counts.weights
@@ -70,7 +67,7 @@ def render(
         found=found,
         sampled=sampled,
         names=names,
-        listed=sorted(np.argsort(-weights, kind="stable")[:_MOST_CLASSES].tolist()),
+        listed=describe.largest(weights, _MOST_CLASSES),
         decision=describe.decision(fitted),
         headlines=performance.headlines(found.result, sampled=sampled) if found else [],
         panels=[performance.panel(chart, found.result) for chart in charts.values()] if found else [],

@@ -1,13 +1,14 @@
 """How the model did on the rows: headline figures, curves and mistakes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sqlnb.data.values import Floats, spell
-from sqlnb.display import figures
 from sqlnb.display.blocks import cell
+from sqlnb.display.charts import Chart, Line
 from sqlnb.report import drawing
 from sqlnb.report.drawing import Mark, Plot
 from sqlnb.results import Evaluation
@@ -28,7 +29,7 @@ class Headline:
 class Panel:
     title: str
     plot: Plot
-    legend: Sequence[tuple[int, figures.Line]]  # with the colour of each
+    legend: Sequence[tuple[int, Line]]  # with the colour of each
 
 
 def headlines(result: Evaluation, *, sampled: bool) -> list[Headline]:
@@ -36,13 +37,8 @@ def headlines(result: Evaluation, *, sampled: bool) -> list[Headline]:
     about = "≈" * sampled
     support, two = result.summary.support, len(result.classes) == 2
     shares = support[support > 0] / support.sum()
-    found = [
-        Headline(
-            "Accuracy",
-            f"{result.accuracy:.1%}",
-            f"{result.base_rate:.1%} by always guessing the commonest class",
-        )
-    ]
+    guessing = f"{result.base_rate:.1%} by always guessing the commonest class"
+    found = [Headline("Accuracy", f"{result.accuracy:.1%}", guessing)]
     if result.auc is not None:
         ends = None if sampled else result.auc_interval
         note = f"; 95% interval {ends[0]:.3f} to {ends[1]:.3f}" if ends else ""
@@ -65,32 +61,24 @@ def headlines(result: Evaluation, *, sampled: bool) -> list[Headline]:
     return found
 
 
-def charts(result: Evaluation) -> dict[str, figures.Chart]:
-    """Of two classes, the positive one tells the whole story."""
-    shown = [k for k in result.curves if len(result.classes) > 2 or k == result.positive]
-    curves = {spell(result.classes[k]): (result.curves[k], float(result.summary.areas[k])) for k in shown}
-    return {kind: chart_of(curves) for kind, chart_of in figures.CHARTS.items() if curves}
-
-
-def panel(chart: figures.Chart, result: Evaluation) -> Panel:
+def panel(chart: Chart, result: Evaluation) -> Panel:
     """Of many classes, the best and the worst by AUC are coloured, over a spread of the others in grey."""
     areas = dict(zip(map(spell, result.classes), result.summary.areas))
     lines, others = list(chart.lines), []
     if len(lines) > _MOST_COLOURED:
         lines.sort(key=lambda line: -areas[line.name])
-        lines, others = lines[:2] + lines[-2:], lines[2 : -2 : -(-len(lines) // _MOST_CURVES)]
+        step = math.ceil(len(lines) / _MOST_CURVES)
+        lines, others = lines[:2] + lines[-2:], lines[2:-2:step]
     # A class has the colour that the features' cards give it, where they show every class.
-    colours = (
-        [list(areas).index(line.name) for line in lines]
-        if len(areas) <= _MOST_COLOURED
-        else range(len(lines))
-    )
+    coloured = list(areas) if len(areas) <= _MOST_COLOURED else [line.name for line in lines]
+    colours = [coloured.index(line.name) for line in lines]
     marks = [Mark("faint", drawing.line(line.x, line.y / chart.top)) for line in others]
     if chart.guide:
         marks.append(Mark("guide", drawing.line(np.array([0.0, 1.0]), np.array(chart.guide) / chart.top)))
     for colour, line in zip(colours, lines):
         marks.append(Mark("line", drawing.line(line.x, line.y / chart.top), colour))
-        marks += [Mark("dots", drawing.dots(line.x, line.y / chart.top), colour)] * chart.dots
+        if chart.dots:
+            marks.append(Mark("dots", drawing.dots(line.x, line.y / chart.top), colour))
     plot = Plot(marks, drawing.ticks(0, 1), drawing.ticks(0, chart.top), chart.x, chart.y)
     return Panel(chart.title, plot, list(zip(colours, lines)))
 

@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,14 +15,14 @@ from sqlnb.core.metrics import Curve, Errors, Summary
 from sqlnb.core.options import choice
 from sqlnb.data.values import Floats, Value, spell
 from sqlnb.display import figures
-from sqlnb.display.blocks import Block, Displayed, Table, amount
+from sqlnb.display.blocks import Block, Displayed, amount
+from sqlnb.display.charts import CHARTS, Chart
 from sqlnb.operations.decide import Cheapest
+from sqlnb.results import printed
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-_CLASSES_SHOWN = 30
 
 
 def confusion_frame(classes: Sequence[Value], table: Floats) -> "pd.DataFrame":
@@ -32,6 +34,10 @@ def confusion_frame(classes: Sequence[Value], table: Floats) -> "pd.DataFrame":
 
 def _defined(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
+
+
+def _picked(record: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,8 +146,9 @@ class Evaluation(Displayed):
         return self._frame(lambda curve: curve.calibration)
 
     @property
-    def _headline_curves(self) -> list[Curve]:
-        return [curve for k, curve in self.curves.items() if len(self.classes) > 2 or k == self.positive]
+    def _headline_curves(self) -> dict[int, Curve]:
+        """Of two classes, the positive one tells the whole story."""
+        return {k: curve for k, curve in self.curves.items() if len(self.classes) > 2 or k == self.positive}
 
     @property
     def auc_interval(self) -> tuple[float, float] | None:
@@ -151,25 +158,29 @@ class Evaluation(Displayed):
     @property
     def average_precision(self) -> float | None:
         """Of the positive class, or the mean over more than two."""
-        found = [curve.average_precision for curve in self._headline_curves]
-        return sum(found) / len(found) if found else None
+        found = [curve.average_precision for curve in self._headline_curves.values()]
+        return fmean(found) if found else None
 
     @property
     def brier(self) -> float | None:
         """The mean squared error of the positive class's probability, or the sum over more than two."""
-        return sum(curve.brier for curve in self._headline_curves) if self.curves else None
+        return sum(curve.brier for curve in self._headline_curves.values()) if self.curves else None
 
     @property
     def calibration_error(self) -> float | None:
         """The mean gap between predicted and observed shares, over ten bins of probability."""
-        found = [curve.calibration_error for curve in self._headline_curves]
-        return sum(found) / len(found) if found else None
+        found = [curve.calibration_error for curve in self._headline_curves.values()]
+        return fmean(found) if found else None
+
+    def chart(self, kind: str, *, every_class: bool = False) -> Chart:
+        """What a plot of `kind` shows."""
+        chart_of = CHARTS[choice(kind, "kind", CHARTS)]
+        shown, areas = self.curves if every_class else self._headline_curves, self.summary.areas
+        return chart_of({spell(self.classes[k]): (curve, float(areas[k])) for k, curve in shown.items()})
 
     def plot(self, path: str | os.PathLike[str] | None = None, *, kind: str = "roc") -> "Figure":
         """A figure of `kind` roc, precision_recall, calibration or lift; saved too, if given a path."""
-        draw = figures.PLOTS[choice(kind, "kind", figures.PLOTS)]
-        shown = [k for k in self.curves if kind == "roc" or len(self.classes) > 2 or k == self.positive]
-        figure = draw({spell(self.classes[k]): (self.curves[k], float(self.summary.areas[k])) for k in shown})
+        figure = figures.draw(self.chart(kind, every_class=kind == "roc"))
         if path is not None:
             figures.save(figure, path)
         return figure
@@ -185,110 +196,27 @@ class Evaluation(Displayed):
     def to_dict(self, *, interval: bool = False, full: bool = False) -> dict[str, Any]:
         """What `evaluate --json` prints."""
         names = [spell(label) for label in self.classes]
-        found: dict[str, Any] = {
-            name: getattr(self, name) for name in ("rows", "accuracy", "base_rate", "log_loss", "auc")
-        }
-        found |= {
-            f"{name}_by_class": dict(zip(names, map(_defined, values)))
-            for name, values in self.summary.by_class.items()
-        }
-        found |= {"confusion": self._nested(self.summary.confusion)} | (
-            vars(self.errors) if self.errors else {}
-        )
+        found = _picked(self, "rows", "accuracy", "base_rate", "log_loss", "auc")
+        for name, values in self.summary.by_class.items():
+            found[f"{name}_by_class"] = dict(zip(names, map(_defined, values)))
+        found["confusion"] = self._nested(self.summary.confusion)
+        if self.errors:
+            found |= vars(self.errors)
         if interval or full:
             found["auc_interval"] = self.auc_interval
         if full:
-            found |= {
-                name: getattr(self, name) for name in ("average_precision", "brier", "calibration_error")
-            }
+            found |= _picked(self, "average_precision", "brier", "calibration_error")
             for name in ("lift", "calibration"):
-                table = self.columns(lambda curve, name=name: getattr(curve, name))  # type: ignore[misc]
+                table = self.columns(attrgetter(name))
                 found[name] = [dict(zip(table, row)) for row in zip(*table.values())]
         if best := self.cheapest:
-            found["cheapest"] = {name: getattr(best, name) for name in ("threshold", "cost", "default_cost")}
-            found["cheapest"] |= {
-                name: self._nested(getattr(best, name)) for name in ("confusion", "default_confusion")
+            found["cheapest"] = {
+                **_picked(best, "threshold", "cost", "default_cost"),
+                "confusion": self._nested(best.confusion),
+                "default_confusion": self._nested(best.default_confusion),
+                "positive": None if best.threshold is None else names[self.positive],
             }
-            found["cheapest"]["positive"] = None if best.threshold is None else names[self.positive]
         return found
 
-    def confusion_table(self, table: Floats, title: str = "actual \\ predicted") -> Block:
-        names = [spell(label) for label in self.classes]
-        if len(names) > _CLASSES_SHOWN:
-            return f"The confusion matrix of {len(names):,} classes is in --json."
-        return Table([title, *names], [[name, *map(amount, row)] for name, row in zip(names, table.tolist())])
-
     def blocks(self, *, interval: bool = False, full: bool = False) -> list[Block]:
-        summary, names = self.summary, [spell(label) for label in self.classes]
-        figures: list[list[object]] = [
-            ["rows", self.rows, ""],
-            ["accuracy", self.accuracy, f"always guessing the commonest class: {self.base_rate:.4f}"],
-            [
-                "log loss",
-                self.log_loss,
-                (
-                    f"{amount(summary.unmatched.sum()):,} rows hold a value that is no class"
-                    if summary.unmatched.any()
-                    else ""
-                ),
-            ],
-            ["AUC", self.auc, self._auc_note(interval or full)],
-        ]
-        if self.errors:
-            figures.append(["MAE", self.errors.mae, f"of the posterior mean: {self.errors.mean_mae:,.6g}"])
-            figures.append(["RMSE", self.errors.rmse, f"of the posterior mean: {self.errors.mean_rmse:,.6g}"])
-        if full:
-            of = f"of {names[self.positive]}" if len(names) == 2 else ""
-            figures += [
-                ["average precision", self.average_precision, of],
-                ["Brier score", self.brier, ""],
-                ["calibration error", self.calibration_error, ""],
-            ]
-        shown = sorted(np.argsort(-summary.support, kind="stable")[:_CLASSES_SHOWN].tolist())
-        by_class = [
-            [names[k], amount(summary.support[k]), *(float(v[k]) for v in summary.by_class.values())]
-            for k in shown
-        ]
-        blocks: list[Block] = [
-            Table(["figure", "value", ""], figures),
-            Table(["class", "rows", "precision", "recall", "F1", "AUC"], by_class),
-            self.confusion_table(summary.confusion),
-        ]
-        if full and (curve := self.curves.get(self.positive)):
-            blocks += [
-                f"Lift and calibration of {names[self.positive]}:",
-                _table(curve.lift),
-                _table(curve.calibration),
-            ]
-        return blocks + self._cost_blocks()
-
-    def _auc_note(self, interval: bool) -> str:
-        if self.auc is None:
-            return "undefined: the rows hold only one class"
-        if len(self.classes) > 2:
-            return "mean over the classes, each against the rest"
-        ends = self.auc_interval if interval else None
-        return f"95% interval {ends[0]:.4f} to {ends[1]:.4f}" if ends else ""
-
-    def _cost_blocks(self) -> list[Block]:
-        if (best := self.cheapest) is None:
-            return []
-        rule = "the class of least expected cost"
-        if best.threshold is not None:
-            rule = f"{spell(self.classes[self.positive])} from a probability of {best.threshold:.4g}"
-        return [
-            (
-                f"Cheapest: predict {rule}. That costs {best.cost:,.6g}, against {best.default_cost:,.6g} for"
-                " the likeliest class."
-            ),
-            self.confusion_table(best.confusion, "actual \\ cheapest"),
-            self.confusion_table(best.default_confusion, "actual \\ likeliest"),
-        ]
-
-
-def _table(columns: Mapping[str, Floats]) -> Table:
-    cells = [
-        [amount(v) if name in ("decile", "rows") else v for v in values.tolist()]
-        for name, values in columns.items()
-    ]
-    return Table([name.replace("_", " ") for name in columns], list(zip(*cells)))
+        return printed.evaluation(self, interval=interval or full, full=full)

@@ -23,13 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def fit(
-    data: object,
-    target: str | None = None,
-    *,
-    like: Model | None = None,
-    **options: Any,
-) -> Model:
+def fit(data: object, target: str | None = None, *, like: Model | None = None, **options: Any) -> Model:
     """Train a model. The options are those of `sqlnb train`, as keywords, and `con`.
 
     With `like`, the rows are counted under another model's features, bins and weights, so that the two merge.
@@ -44,12 +38,8 @@ def fit(
             raise SqlnbError(
                 f"--like takes its options from the other model. Leave out --{given[0].replace('_', '-')}."
             )
-        return Model(
-            batches.like(
-                like.fitted,
-                batches.count_batch(like.fitted, source, text(others.get("target_sql")), text(target)),
-            )
-        )
+        batch = batches.count_batch(like.fitted, source, text(others.get("target_sql")), text(target))
+        return Model(batches.like(like.fitted, batch))
     return trained(source, Options.of({"target": target, **others}))
 
 

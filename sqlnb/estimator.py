@@ -130,9 +130,8 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             validate_data(self, X, reset=reset, skip_check_array=True)
             rows = X if isinstance(X, pd.DataFrame) else X.to_pandas()
         else:
-            rows = pd.DataFrame(
-                validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
-            )
+            array = validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
+            rows = pd.DataFrame(array)
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(rows.shape[1])])
         return pd.DataFrame(rows.set_axis(list(names), axis=1))
 
@@ -152,13 +151,12 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             )
         extra = {_LABEL: indexes}
         if weights is not None:
-            extra[_WEIGHT] = check_array(
-                weights, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
-            )
-            if extra[_WEIGHT].shape != labels.shape:
-                raise InvalidInput(f"sample_weight has shape {extra[_WEIGHT].shape}, not {labels.shape}.")
-            if not extra[_WEIGHT].any():
+            weights = check_array(weights, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
+            if weights.shape != labels.shape:
+                raise InvalidInput(f"sample_weight has shape {weights.shape}, not {labels.shape}.")
+            if not weights.any():
                 raise InvalidInput("Sample weights must contain at least one non-zero number.")
+            extra[_WEIGHT] = weights
         return rows.assign(**extra)
 
     def _train(self, rows: pd.DataFrame, *, every_column: bool) -> Self:
@@ -167,13 +165,11 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             place = {label: index for index, label in enumerate(self.classes_.tolist())}
             options["prior"] = {place.get(label, f"{label} (no class)"): p for label, p in self.prior.items()}
         if every_column:
-            options["feature"] = [
-                name for name in rows if name not in (_LABEL, _WEIGHT, *(self.exclude or ()))
-            ]
+            others = (_LABEL, _WEIGHT, *(self.exclude or ()))
+            options["feature"] = [name for name in rows if name not in others]
+        classes = tuple(range(len(self.classes_)))
         with _as_value_errors():
-            self.model_ = trained(
-                Input(rows), replace(Options.of(options), classes=tuple(range(len(self.classes_))))
-            )
+            self.model_ = trained(Input(rows), replace(Options.of(options), classes=classes))
         return self
 
 

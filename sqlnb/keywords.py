@@ -50,8 +50,8 @@ def text(value: object) -> str | None:
 def split_input(data: object, given: Mapping[str, Any]) -> tuple[Input, dict[str, Any]]:
     """The data, and the options that are not about it."""
     reading, others = split_reading(given)
-    named = isinstance(data, str | os.PathLike | list) and not str(data).endswith(".parquet")
-    if reading != Reading() and not named:
+    may_be_text = isinstance(data, str | os.PathLike | list) and not str(data).endswith(".parquet")
+    if reading != Reading() and not may_be_text:
         raise SqlnbError(
             "--null, --skip and the like are for text files. For other data, use a query with NULLIF."
         )

@@ -1,8 +1,8 @@
 """Learns, from a bounded sample, the bins, pairs, weights and corrections of a sum of lookup tables."""
 
-from .learner import learn, sample_rows
-from .records import Cuts, Groups, HeldOut, Recipe, Sample, Term
-from .rows import stratified_folds
+from sqlnb.boosting.learner import learn, sample_rows
+from sqlnb.boosting.records import Cuts, Groups, HeldOut, Recipe, Sample, Term
+from sqlnb.boosting.rows import stratified_folds
 
 __all__ = [
     "Cuts",

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .records import Floats, Ints
+from sqlnb.boosting.records import Floats, Ints
 
 FINE_BINS = 255
 BALANCE = 200.0  # halving a bin is worth a quarter of this times its share of rows, labels or not

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .bins import fine_edges, log_likelihood, ranked_edges
-from .records import Axis, Cuts, Floats, Groups, Ints, Sample
-from .rows import Rows
+from sqlnb.boosting.bins import fine_edges, log_likelihood, ranked_edges
+from sqlnb.boosting.records import Axis, Cuts, Floats, Groups, Ints, Sample
+from sqlnb.boosting.rows import Rows
 
 ENOUGH_NULLS = 5
 ROUGH_BINS = 6

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .records import Floats, Ints
-from .tables import Table
+from sqlnb.boosting.records import Floats, Ints
+from sqlnb.boosting.tables import Table
 
 NEGLIGIBLE = 1e-4
 ROWS_PER_JOINT_CELL = 8

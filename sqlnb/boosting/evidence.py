@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .columns import Column
-from .records import Floats
-from .rows import Rows, stratified_folds, to_outputs
+from sqlnb.boosting.columns import Column
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, stratified_folds, to_outputs
 
 FOLDS = 5
 

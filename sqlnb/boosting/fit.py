@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress
 
-from . import priors
-from .columns import Column
-from .design import Design
-from .pairs import ranked_pairs
-from .records import Floats
-from .rows import Rows, probabilities
-from .solver import solve
-from .tables import Table, pair_table
+from sqlnb.boosting import priors
+from sqlnb.boosting.columns import Column
+from sqlnb.boosting.design import Design
+from sqlnb.boosting.pairs import ranked_pairs
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, probabilities
+from sqlnb.boosting.solver import solve
+from sqlnb.boosting.tables import Table, pair_table
 
 PAIR_NUMBERS = 200_000  # in all pair tables
 PAIR_LOOKUPS = 4_000_000  # in one pass over the rows: large tables get fewer pairs, to fit and score quickly
@@ -41,9 +41,8 @@ class Fit:
 
     @cached_property
     def test_scores(self) -> Floats:
-        return self.offsets[:, self.test.index] + self.test_design.scores(
-            [table.values for table in self.tables]
-        )
+        values = [table.values for table in self.tables]
+        return self.offsets[:, self.test.index] + self.test_design.scores(values)
 
     @cached_property
     def test_losses(self) -> Floats:

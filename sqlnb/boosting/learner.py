@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .columns import Column, read_columns, shortlist, strength, two_resolutions
-from .evidence import evidence
-from .fit import Fit
-from .offsets import Weighing, weigh
-from .records import Floats, Groups, HeldOut, Recipe, Sample, Term
-from .rows import Rows, stratified_folds, to_classes
-from .search import accuracy, loss, search
-from .tables import Table, constant_table, single_table
+from sqlnb.boosting.columns import Column, read_columns, shortlist, strength, two_resolutions
+from sqlnb.boosting.evidence import evidence
+from sqlnb.boosting.fit import Fit
+from sqlnb.boosting.offsets import Weighing, weigh
+from sqlnb.boosting.records import Floats, Groups, HeldOut, Recipe, Sample, Term
+from sqlnb.boosting.rows import Rows, stratified_folds, to_classes
+from sqlnb.boosting.search import accuracy, loss, search
+from sqlnb.boosting.tables import Table, constant_table, single_table
 
 MIN_ROWS = 20
 FOLDS = 5
@@ -55,13 +55,10 @@ def learn(sample: Sample, seed: int = 0) -> Recipe | None:
         refined_term(table, freedom, weighing, rows, unit)
         for table, freedom in zip(final.tables[1:], final.freedom[1:], strict=True)
     ]
-    terms += [
-        Term(
-            (c.axis,), weighing.weights[c], weighing.shrinks[c] * unit, np.zeros((c.axis.size, rows.classes))
-        )
-        for c in counted
-        if weighing.weights[c]
-    ]
+    for column in counted:
+        if weight := weighing.weights[column]:
+            no_correction = np.zeros((column.axis.size, rows.classes))
+            terms.append(Term((column.axis,), weight, weighing.shrinks[column] * unit, no_correction))
     intercept = to_classes(rows.base_scores + final.tables[0].values[:, :1])[0]
     return Recipe(intercept, tuple(terms), weighing.extra_weights, HeldOut(accuracy(fits), loss(fits)))
 
@@ -111,6 +108,5 @@ def refined_term(table: Table, freedom: Floats, weighing: Weighing, rows: Rows, 
     # will have other noise, so the evidence gets only the share of its weight that the data decided.
     weight = weighing.weights[column] * min(float(freedom.sum()) / (rows.outputs * (table.size - 1)), 1)
     shrink = weighing.shrinks[column]
-    return Term(
-        axes, weight, shrink * unit, values - weight * evidence(rows.count(column.slots, table.size), shrink)
-    )
+    counts = rows.count(column.slots, table.size)
+    return Term(axes, weight, shrink * unit, values - weight * evidence(counts, shrink))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .columns import Column
-from .evidence import OutOfFold, evidence_table
-from .records import Floats
-from .rows import Rows, to_outputs
-from .weights import fit_weights
+from sqlnb.boosting.columns import Column
+from sqlnb.boosting.evidence import OutOfFold, evidence_table
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, to_outputs
+from sqlnb.boosting.weights import fit_weights
 
 SHRINK = 10.0
 MAX_NUMBERS = 10_000_000  # of evidence, held at once while the weights are fitted

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .columns import Column
-from .records import Floats
-from .rows import Rows, probabilities
-from .tables import contrasts
+from sqlnb.boosting.columns import Column
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, probabilities
+from sqlnb.boosting.tables import contrasts
 
 MAX_CONTRASTS = 400
 MAX_PRODUCTS = 2e10

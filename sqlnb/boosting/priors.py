@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .records import Floats
-from .tables import Kind, Table
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.tables import Kind, Table
 
 # How many degrees of freedom the wider estimate counts for in the narrower one.
 TABLE_POOLING = 0.5

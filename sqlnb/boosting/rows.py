@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .records import Floats, Ints
+from sqlnb.boosting.records import Floats, Ints
 
 
 def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from .fit import Fit
+from sqlnb.boosting.fit import Fit
 
 Fits = list[Fit]
 
@@ -63,16 +63,16 @@ def repeated(fits: Fits, change: Callable[[Fit], Fit]) -> Fits:
     return fits
 
 
+def held_out_weight(fits: Fits) -> float:
+    return sum(float(fit.test.weights.sum()) for fit in fits)
+
+
 def loss(fits: Fits) -> float:
-    return sum(float(fit.test_losses.sum()) for fit in fits) / sum(
-        float(fit.test.weights.sum()) for fit in fits
-    )
+    return sum(float(fit.test_losses.sum()) for fit in fits) / held_out_weight(fits)
 
 
 def accuracy(fits: Fits) -> float:
-    return sum(fit.test.hits(fit.test_scores) for fit in fits) / sum(
-        float(fit.test.weights.sum()) for fit in fits
-    )
+    return sum(fit.test.hits(fit.test_scores) for fit in fits) / held_out_weight(fits)
 
 
 def standard_error(these: Fits, those: Fits) -> float:

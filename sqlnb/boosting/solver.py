@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from .design import Design
-from .records import Floats
-from .rows import Rows, probabilities
-from .tables import Table
+from sqlnb.boosting.design import Design
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, probabilities
+from sqlnb.boosting.tables import Table
 
 ITERATIONS = 12
 TOLERANCE = 3e-4  # of the loss

@@ -8,8 +8,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from .columns import Column
-from .records import Cuts, Floats, Ints
+from sqlnb.boosting.columns import Column
+from sqlnb.boosting.records import Cuts, Floats, Ints
 
 
 class Kind(IntEnum):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .records import Floats
-from .rows import Rows, probabilities
+from sqlnb.boosting.records import Floats
+from sqlnb.boosting.rows import Rows, probabilities
 
 RIDGE = 1.0
 SIGNIFICANT = 8.0  # squared standard errors; out-of-fold noise has twice the usual variance

@@ -18,6 +18,8 @@ from sqlnb.sqlgen import Sql
 if TYPE_CHECKING:
     import pandas as pd
 
+NOT_UNICODE = "A name or value is not valid Unicode. Check how it was typed or saved."
+
 
 class Server(Engine):
     """Results land in a local DuckDB, so that frames and files are the same whatever the engine."""

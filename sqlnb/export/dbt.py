@@ -50,9 +50,8 @@ def _model(
 
     def read(table: Table) -> Sql:
         rows = list(zip(*table.columns))
-        seeded = native(
-            f"SELECT {', '.join(names_of(table.columns))} FROM $seed", seed=call("ref", seed(table))
-        )
+        names = ", ".join(names_of(table.columns))
+        seeded = native(f"SELECT {names} FROM $seed", seed=call("ref", seed(table)))
         if not (awkward := [row for row in rows if not _survives_csv(row[0])]):
             return seeded
         rest = subquery(constants(list(zip(*awkward)), dialect), "awkward")

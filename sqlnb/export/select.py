@@ -106,12 +106,13 @@ def _check_model(fitted: Fitted, dialect: Dialect) -> None:
 
 
 def _header(fitted: Fitted, dialect: Dialect) -> list[str]:
-    first, second, *others = [*map(spell, fitted.classes), ""]
+    score = "A score is a log prior plus a term for each feature."
+    if len(fitted.classes) == 2:
+        odds = " against ".join(map(spell, reversed(fitted.classes)))
+        score = f"The score is the log-odds of {odds}: a prior plus a term for each feature."
     lines = [
         f"Naive Bayes model of {fitted.spec.target.name}, trained by sqlnb on {fitted.counts.rows:,} rows.",
-        "A score is a log prior plus a term for each feature."
-        if others[1:]
-        else f"The score is the log-odds of {second} against {first}: a prior plus a term for each feature.",
+        score,
         "A NULL or an unseen value adds nothing, unless it has a branch of its own.",
     ]
     if dialect.needs:

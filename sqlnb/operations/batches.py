@@ -9,7 +9,7 @@ import numpy as np
 from sqlnb.core.fitted import Fitted
 from sqlnb.core.spec import Spec
 from sqlnb.data.statistics import Counts, Statistics
-from sqlnb.data.values import Value, fold, in_order, respelled
+from sqlnb.data.values import fold, in_order, respelled
 from sqlnb.engines import Input
 from sqlnb.errors import SqlnbError, listing
 from sqlnb.families import Feature, Moments, Text
@@ -26,16 +26,13 @@ def fingerprint(spec: Spec, counts: Counts) -> str:
         parts = [found.counts]
         if isinstance(feature, Moments):
             n, mean, m2 = found.sums[0].T
-            parts += [
-                m2,
-                mean + 1.2345 * np.sqrt(m2 / np.maximum(n, 1e-300)),
-            ]  # a mean alone may be mere rounding
+            # A mean alone may be mere rounding, so it goes in with some of the spread.
+            parts += [m2, mean + 1.2345 * np.sqrt(m2 / np.maximum(n, 1e-300))]
         elif isinstance(feature, Text):  # a cap may cut rarer words
             found = found.only(found.values[:10])
             parts = [found.counts]
-        digest.update(
-            repr([fold(str(key)).removesuffix(".0") for key in found.keys]).encode(errors="replace")
-        )
+        keys = [fold(str(key)).removesuffix(".0") for key in found.keys]
+        digest.update(repr(keys).encode(errors="replace"))
         for part in parts:
             digest.update(np.clip(part, -1e38, 1e38).astype(np.float32).tobytes())
     return digest.hexdigest()[:16]
@@ -47,10 +44,8 @@ def count_batch(
     """Other rows, counted under the model's specification."""
     spec = fitted.spec
     target, stored = labels.chosen_target(fitted, column, target_sql)
-    with labels.for_model(data, fitted).open(labels.labelled_typing(fitted, target, spec.weight)) as (
-        engine,
-        source,
-    ):
+    typing = labels.labelled_typing(fitted, target, spec.weight)
+    with labels.for_model(data, fitted).open(typing) as (engine, source):
         labels.check_columns(engine, source, spec)
         source = labels.labelled(engine, source, target, stored=stored)
         counts = _in_classes_of(fitted, count(engine, source, spec.features, spec.weight))
@@ -81,12 +76,8 @@ def combined(features: Sequence[Feature], mine: Counts, theirs: Counts, sign: in
 def tidied(features: Sequence[Feature], counts: Counts) -> Counts:
     """Without the levels that have no rows left."""
     found = {f.name: counts.features[f.name] for f in features}
-    return replace(
-        counts,
-        features={
-            f.name: found[f.name] if isinstance(f, Moments) else found[f.name].tidy() for f in features
-        },
-    )
+    found |= {f.name: found[f.name].tidy() for f in features if not isinstance(f, Moments)}
+    return replace(counts, features=found)
 
 
 def update(fitted: Fitted, batch: Fitted, *, force: bool) -> Fitted:
@@ -101,7 +92,7 @@ def forget(fitted: Fitted, batch: Fitted, *, force: bool) -> Fitted:
     if mark in fitted.batches and not force:
         raise SqlnbError("These rows were already forgotten. Pass --force to take them away again.")
     counts = combined(fitted.spec.features, fitted.counts, batch.counts, -1)
-    negative = ["the label"] * bool((counts.weights < 0).any() or counts.rows < 0)
+    negative = ["the label"] if (counts.weights < 0).any() or counts.rows < 0 else []
     negative += [name for name, found in counts.features.items() if (found.counts < 0).any()]
     if negative:
         raise SqlnbError(
@@ -167,10 +158,10 @@ def _mismatch(what: str) -> SqlnbError:
 def _mixed(first: Sequence[float], second: Sequence[float], share: float) -> tuple[float, ...]:
     """Quantiles of a mixture, of which `share` is the second. A negative share takes the second away."""
     points = np.unique([*first, *second] if share > 0 else first)
-    if share < 0 and len(points) > 2:  # the extremes are single rows' own values
-        points = points[
-            int(points[0] == second[0] != first[1]) : -1 if points[-1] == second[-1] != first[-2] else None
-        ]
+    if share < 0 and len(points) > 2:  # an extreme is one row's own value, and must go with that row
+        drop_least = points[0] == second[0] != first[1]
+        drop_greatest = points[-1] == second[-1] != first[-2]
+        points = points[int(drop_least) : len(points) - int(drop_greatest)]
     levels = np.linspace(0, 1, len(first))
     below = (1 - share) * np.interp(points, first, levels) + share * np.interp(points, second, levels)
     places = np.searchsorted(np.maximum.accumulate(below), levels - 1e-9)
@@ -180,20 +171,15 @@ def _mixed(first: Sequence[float], second: Sequence[float], share: float) -> tup
 def like(fitted: Fitted, batch: Fitted) -> Fitted:
     """A model of the batch alone, with another's bins and weights, so that the two can be merged."""
     counts = batch.counts.over(in_order({*fitted.classes, *batch.classes}))
-    return _changed(
-        replace(fitted, quantiles=batch.quantiles, notes=replace(fitted.notes, held_out={})),
-        counts,
-        batch.batches,
-        prune=False,
-    )
+    shard = replace(fitted, quantiles=batch.quantiles, notes=replace(fitted.notes, held_out={}))
+    return _changed(shard, counts, batch.batches, prune=False)
 
 
 def _changed(fitted: Fitted, counts: Counts, batches: tuple[str, ...], *, prune: bool = True) -> Fitted:
     """The model with other counts, and whatever follows from them."""
-    same_classes = counts.classes == fitted.classes
-    if not same_classes and (fitted.spec.offsets or fitted.decision):
+    if counts.classes != fitted.classes and (fitted.spec.offsets or fitted.decision):
         what = "--auto weights" if fitted.spec.offsets else "saved threshold"
-        odd: set[Value] = set(counts.classes) ^ set(fitted.classes)
+        odd = set(counts.classes) ^ set(fitted.classes)
         raise SqlnbError(
             f"This would add or remove the class {listing(odd)}, which the model's {what} cannot follow."
             " Train it again."
@@ -213,12 +199,7 @@ def _changed(fitted: Fitted, counts: Counts, batches: tuple[str, ...], *, prune:
     # Warnings of twins name levels, so they are written afresh: a forgotten value must not linger there.
     warnings = [warning for warning in fitted.notes.warnings if "gives the label away" in warning]
     notes = replace(fitted.notes, warnings=(*review.warnings(tuple(features), counts), *warnings))
-    changed = replace(
-        fitted,
-        spec=replace(fitted.spec, features=tuple(features)),
-        counts=counts,
-        notes=notes,
-        batches=batches,
-    )
+    spec = replace(fitted.spec, features=tuple(features))
+    changed = replace(fitted, spec=spec, counts=counts, notes=notes, batches=batches)
     changed.prior  # noqa: B018  (a new class that the user's prior omits is refused now)
     return changed

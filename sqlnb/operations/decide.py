@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -65,13 +64,9 @@ def search(
         raise SqlnbError("Give both --cost-fp and --cost-fn.")
     if not (cost_fp or cost_fn):
         raise SqlnbError("With both costs 0, every cut-off is free. Give at least one a cost.")
-    return partial(
-        _by_cut,
-        fitted=fitted,
-        cost_fp=real(cost_fp, "--cost-fp"),
-        cost_fn=real(cost_fn, "--cost-fn"),
-        positive=positive,
-    )
+    fp, fn = real(cost_fp, "--cost-fp"), real(cost_fn, "--cost-fn")
+    costs = np.array([[0, fp], [fn, 0]] if positive else [[0, fn], [fp, 0]], dtype=float)
+    return lambda data: _compared(data, fitted, _cheapest_cut(data, fitted, costs, positive), costs)
 
 
 def _two_classes(fitted: Fitted) -> None:
@@ -89,9 +84,8 @@ def at_threshold(fitted: Fitted, threshold: float | None, positive: object) -> D
     return Decision(positive_class(fitted, positive), math.log(p / (1 - p)))
 
 
-def _by_cut(data: Labelled, fitted: Fitted, cost_fp: float, cost_fn: float, positive: int) -> Cheapest:
+def _cheapest_cut(data: Labelled, fitted: Fitted, costs: Floats, positive: int) -> Decision:
     """The cut-off that would have cost least on these rows, halfway between two of their scores."""
-    costs = np.array([[0, cost_fp], [cost_fn, 0]])[:: 1 if positive else -1, :: 1 if positive else -1]
     query = metrics.cheapest_cut(data.ranked([fitted]), costs[0, 1], costs[1, 0])
     [(lowest_flagged, next_below, tp, fp, highest)] = data.engine.rows(query)
     if costs[0, 1] * fp >= costs[1, 0] * tp:  # no cheaper than flagging nothing
@@ -101,7 +95,7 @@ def _by_cut(data: Labelled, fitted: Fitted, cost_fp: float, cost_fn: float, posi
     else:  # a ruled-out score is no guide to where the middle is
         ends = [end for end in (next_below, lowest_flagged) if abs(end) < 1e299] or [0]
         cut = (max(next_below, ends[0] - 2) + min(lowest_flagged, ends[-1] + 2)) / 2
-    return _compared(data, fitted, Decision(positive, cut if positive else -cut), costs)
+    return Decision(positive, cut if positive else -cut)
 
 
 def _compared(data: Labelled, fitted: Fitted, decision: Decision, costs: Floats) -> Cheapest:

@@ -46,12 +46,11 @@ def drift(fitted: Fitted, data: Input) -> list[Drift]:
         for f in features
         if not isinstance(f, Categorical | Text)
     }
-    with for_model(data, fitted).open(fitted.spec.typing(frozenset([fitted.spec.weight or ""]))) as (
-        engine,
-        source,
-    ):
+    weight = fitted.spec.weight
+    typing = fitted.spec.typing(frozenset([weight] if weight else []))
+    with for_model(data, fitted).open(typing) as (engine, source):
         source.require(feature.name for feature in features)
-        weight = fitted.spec.weight if source.get(fitted.spec.weight or "\0") else None
+        weight = weight if weight and source.get(weight) else None
         of_names = _count(engine, source, named, weight)
         if bins and source.columnar:
             source = source.sampled(_NUMERIC_ROWS / row_count(engine, source))
@@ -78,9 +77,8 @@ def _numbers(fitted: Fitted, feature: Feature, axis: Bins, new: Counts) -> Drift
     quantiles = np.array(fitted.quantiles.get(feature.name, ()))
     mass = np.ones(len(quantiles))
     mass[:1] = mass[-1:] = 0.5  # the least and the greatest stand for half a step each
-    before = np.bincount(np.searchsorted(axis.edges, quantiles, side="right"), mass, axis.size) / max(
-        mass.sum(), 1
-    )
+    slots = np.searchsorted(axis.edges, quantiles, side="right")
+    before = np.bincount(slots, mass, axis.size) / max(mass.sum(), 1)
     after = new.features[feature.name].at([*range(1, axis.size + 1), None])[:, 0, 0] / new.rows
     nulls = _training_null_rate(fitted, feature)
     index = _index(np.append(before * (1 - nulls), nulls), fitted.counts.rows, after, new.rows)

@@ -28,13 +28,7 @@ from sqlnb.sqlgen import (
 from sqlnb.terms import Row
 
 
-def score(
-    fitted: Fitted,
-    data: Input,
-    wanted: Outputs,
-    into: str | None,
-    view: str | None,
-) -> None:
+def score(fitted: Fitted, data: Input, wanted: Outputs, into: str | None, view: str | None) -> None:
     if not has_database(data.database):
         raise SqlnbError("Scores are written to a database: pass con=. For a file, use predict_to.")
     if into is not None and view is not None:
@@ -76,9 +70,8 @@ def _in_place(engine: Engine, fitted: Fitted, name: str, where: str | None, want
             held.name for held in table.columns if held.comment == mark and held not in existing.values()
         ]
         _make_room(engine, table, outputs, existing, mark)
-        matched = keys or {
-            source.find(name).name: column(source.find(name).name) for name in fitted.spec.columns
-        }
+        inputs = [source.find(name).name for name in fitted.spec.columns]
+        matched = keys or {name: column(name) for name in inputs}
         outputs = {existing[name].name if name in existing else name: out for name, out in outputs.items()}
         engine.rows(_update(table, row, outputs, stale, matched, exact=bool(keys), test=test))
 
@@ -87,11 +80,7 @@ def _to_score(source: Source, fitted: Fitted, keys: Mapping[str, Sql], test: Sql
     """Each row with its key; or, where rows have none, each distinct set of inputs."""
     inputs = [column(source.find(name).name) for name in fitted.spec.columns]
     columns = [*(alias(key, name) for name, key in keys.items()), *inputs] or [native("1")]
-    template = (
-        "SELECT $columns FROM $data WHERE $test"
-        if keys
-        else "SELECT DISTINCT $columns FROM $data WHERE $test"
-    )
+    template = f"SELECT {'' if keys else 'DISTINCT '}$columns FROM $data WHERE $test"
     return source.reshaped(bind(template, columns=columns, data=source.relation, test=test or idiom("true")))
 
 
@@ -130,35 +119,22 @@ def _update(
     """An earlier model's other columns are emptied, since dropping one could break a view or an index."""
     values = {f"nb_value_{i}": output.value for i, output in enumerate(outputs.values())}
     keys = {f"nb_match_{i}": column(name) for i, name in enumerate(matched)}
-    settings = [(name, column(value)) for name, value in zip(outputs, values)] + [
-        (name, NULL) for name in stale
-    ]
-    tests = [
-        (
-            bind("$a = $b", a=native("data.$key", key=mine), b=column(key))
-            if exact
-            else idiom("same", left=mine, right=column(key))
-        )
-        for key, mine in zip(keys, matched.values())
-    ]
+    settings = dict(zip(outputs, map(column, values))) | dict.fromkeys(stale, NULL)
+    pairs = [(mine, column(key)) for key, mine in zip(keys, matched.values())]
+    if exact:
+        tests = [bind("$a = $b", a=native("data.$key", key=mine), b=theirs) for mine, theirs in pairs]
+    else:  # rows that the filter leaves out may hold the same inputs
+        tests = [*(idiom("same", left=mine, right=theirs) for mine, theirs in pairs), test or idiom("true")]
     return native(
         "UPDATE $table AS data\nSET $settings\nFROM $scored\nWHERE $tests",
         table=table.name,
         scored=subquery(row.select(keys | values), "scored"),
-        settings=[native("$name = $value", name=identifier(name), value=value) for name, value in settings],
-        tests=joined(" AND ", [*tests, *([] if exact else [test or idiom("true")])]),
+        settings=[native("$name = $x", name=identifier(name), x=x) for name, x in settings.items()],
+        tests=joined(" AND ", tests),
     )
 
 
-def _beside(
-    engine: Engine,
-    fitted: Fitted,
-    data: Input,
-    name: str,
-    wanted: Outputs,
-    *,
-    view: bool,
-) -> None:
+def _beside(engine: Engine, fitted: Fitted, data: Input, name: str, wanted: Outputs, *, view: bool) -> None:
     """Into a new table or view, or in place of one that an earlier run made."""
     parts = expressions.table_parts(name, engine.dialect)
     if existing := engine.table(parts):
@@ -169,7 +145,7 @@ def _beside(
                 f"There is already a {sort} {name!r}{why}. Choose another name, or drop it first."
             )
         parts = existing.parts
-    with opened(fitted, Input(data.data, engine, data.where, data.reading), wanted.keep) as (reader, source):
+    with opened(fitted, replace(data, con=engine), wanted.keep) as (reader, source):
         if reader is not engine or (view and not source.lasting):
             raise SqlnbError(
                 f"This needs the data in the database itself, but it is {source.title}. Load it into a table"

@@ -103,13 +103,12 @@ def folded(
     engine: Engine, source: Source, features: Sequence[str], weight: str | None, folding: Folding
 ) -> Iterator[Folded]:
     dealt, fold, kind = folding.dealt(source, features)
-    held = [source.find(name) for name in (*features, *[weight or ""] * bool(weight))]
+    held = [source.find(name) for name in ([*features, weight] if weight else features)]
     columns = [*(column(kept.name) for kept in (*held, source.find(LABEL))), alias(fold, FOLD)]
     with engine.scratch(bind("SELECT $columns FROM $data", columns=columns, data=dealt)) as relation:
         hidden = {LABEL: source.find(LABEL), FOLD: Column(FOLD, kind)}
-        yield Folded(
-            engine, Source(relation, tuple(held), source.dialect, source.title, True, hidden=hidden), weight
-        )
+        copy = Source(relation, tuple(held), source.dialect, source.title, columnar=True, hidden=hidden)
+        yield Folded(engine, copy, weight)
 
 
 def total(features: Sequence[Feature], parts: Sequence[Counts]) -> Counts:

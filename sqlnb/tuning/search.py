@@ -70,50 +70,40 @@ def search(
             for name in features
         }
         training = {name: _training_counts(wholes[name], parts[name], folding) for name in features}
-        held_out = list(training[grid[0].numeric])
-        models = folds.smoothed(
-            {
-                fold: [
-                    _candidate(wholes[options.numeric], options, training[options.numeric][fold])
-                    for options in grid
-                ]
-                for fold in held_out
-            }
-        )
-        by_fold = [rows.score(fold, models[fold]) for fold in held_out]
+        candidates = {
+            fold: [_candidate(wholes[point.numeric], point, training[point.numeric][fold]) for point in grid]
+            for fold in training[grid[0].numeric]
+        }
+        by_fold = [rows.score(fold, models) for fold, models in folds.smoothed(candidates).items()]
     trials = [Trial(options, found) for options, found in zip(grid, zip(*by_fold))]
     if not trials[0].figures(metric):
         raise SqlnbError(
             "The AUC is undefined in every fold, since none holds two classes. Use fewer --folds or another"
             " --metric."
         )
-    trials.sort(
-        key=lambda trial: round(fmean(trial.figures(metric)), 12) * (1 if metric == "log_loss" else -1)
-    )
+    sign = 1 if metric == "log_loss" else -1
+    trials.sort(key=lambda trial: sign * round(fmean(trial.figures(metric)), 12))
     best = wholes[trials[0].options.numeric]
     return trials, _candidate(best, trials[0].options, best.counts)
 
 
+def _listed(values: object) -> list[object]:
+    """From a comma list, a collection or one value."""
+    if isinstance(values, str):
+        values = values.split(",")
+    if not isinstance(values, Iterable):
+        return [values]
+    return [value.strip() if isinstance(value, str) else value for value in values]
+
+
 def _grid(given: Mapping[str, Any]) -> list[Options]:
     axes = {name: given[name] for name in _AXES if given.get(name) is not None} or _DEFAULT_GRID
-    lists = [
-        (
-            values.split(",")
-            if isinstance(values, str)
-            else list(values)
-            if isinstance(values, Iterable)
-            else [values]
-        )
-        for values in axes.values()
-    ]
-    points = list(itertools.islice(itertools.product(*lists), _MOST_CANDIDATES + 1))
+    points = list(itertools.islice(itertools.product(*map(_listed, axes.values())), _MOST_CANDIDATES + 1))
     if not 0 < len(points) <= _MOST_CANDIDATES:
         raise SqlnbError(f"The grid must have from 1 to {_MOST_CANDIDATES:,} points. Change its lists.")
     grid: dict[object, Options] = {}
     for point in points:
-        options = Options.of(
-            {**given, **{name: v.strip() if isinstance(v, str) else v for name, v in zip(axes, point)}}
-        )
+        options = Options.of({**given, **dict(zip(axes, point))})
         if options.auto:
             raise SqlnbError(
                 "--auto cross-validates itself, and has none of these options. Use it with train."
@@ -165,6 +155,5 @@ def _candidate(model: Fitted, options: Options, counts: Counts) -> Fitted:
         replace(f, adjust=options.bandwidth_adjust) if isinstance(f, Kernel) else f
         for f in model.spec.features
     ]
-    return replace(
-        model, spec=replace(model.spec, features=tuple(features), alpha=options.alpha), counts=counts
-    )
+    spec = replace(model.spec, features=tuple(features), alpha=options.alpha)
+    return replace(model, spec=spec, counts=counts)

@@ -59,10 +59,10 @@ class Postgres(Server):
 
     def __enter__(self) -> Self:
         with self.cleanup as opening:
-            con = self._con
-            self.connection = (
-                opening.enter_context(closing(session.open_database(con))) if isinstance(con, str) else con
-            )
+            if isinstance(self._con, str):
+                self.connection = opening.enter_context(closing(session.open_database(self._con)))
+            else:
+                self.connection = self._con
             opening.enter_context(session.transaction(self.connection, write=self._write))
             self.cleanup = opening.pop_all()
         return self
@@ -105,6 +105,7 @@ class Postgres(Server):
         self.rows(native("SET LOCAL max_parallel_workers_per_gather = $workers", workers=text(workers)))
 
     def transaction(self) -> AbstractContextManager[None]:
+        """The whole operation already is one."""
         return nullcontext()
 
     @contextmanager

@@ -9,7 +9,7 @@ import psycopg
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
-from sqlnb.engines.server import one_line, without_secrets
+from sqlnb.engines.server import NOT_UNICODE, one_line, without_secrets
 from sqlnb.errors import SqlnbError
 
 Connection = psycopg.Connection[Any]
@@ -94,7 +94,7 @@ def refusing(connection: Connection) -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        raise SqlnbError("A name or value is not valid Unicode. Check how it was typed or saved.") from error
+        raise SqlnbError(NOT_UNICODE) from error
     except psycopg.Error as error:
         first, state = one_line(error.diag.message_primary or error), error.sqlstate or ""
         advice = next((advice for start, advice in _ADVICE.items() if state.startswith(start)), None)

@@ -10,7 +10,7 @@ from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from sqlnb.engines.server import one_line, without_secrets
+from sqlnb.engines.server import NOT_UNICODE, one_line, without_secrets
 from sqlnb.errors import SqlnbError, require
 
 FAILURES = (PySparkException, Py4JError, ConnectionError)
@@ -66,7 +66,7 @@ def refusing(session: SparkSession) -> Iterator[None]:
         finally:
             session.removeTag(tag)
     except UnicodeError as error:
-        raise SqlnbError("A name or value is not valid Unicode. Check how it was typed or saved.") from error
+        raise SqlnbError(NOT_UNICODE) from error
     except FAILURES as error:
         message = re.sub(r"An error occurred while calling \S+\n: ", "", str(error))
         advice = next((advice for sign, advice in _ADVICE.items() if re.search(sign, message)), None)

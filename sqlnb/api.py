@@ -1,6 +1,7 @@
 """The functions of the public API."""
 
 import os
+from collections.abc import Sized
 from functools import reduce
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -34,13 +35,18 @@ def fit(data: object, target: str | None = None, *, like: Model | None = None, *
     """
     source, others = split_input(data, options)
     if like is not None:
-        if given := [name for name, value in others.items() if value and name != "target_sql"]:
+        if given := [name for name, value in others.items() if _is_given(value) and name != "target_sql"]:
             raise SqlnbError(
                 f"--like takes its options from the other model. Leave out --{given[0].replace('_', '-')}."
             )
         batch = batches.count_batch(like.fitted, source, text(others.get("target_sql")), text(target))
         return Model(batches.like(like.fitted, batch))
     return trained(source, Options.of({"target": target, **others}))
+
+
+def _is_given(value: object) -> bool:
+    """The command line passes an option that was left out as None, False or an empty tuple."""
+    return not (value is None or value is False or (isinstance(value, Sized) and len(value) == 0))
 
 
 def trained(data: Input, options: Options) -> Model:

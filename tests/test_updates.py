@@ -107,3 +107,8 @@ def test_forgetting_also_takes_rows_out_of_the_drift_baseline(folder):
     assert "987654" not in Path("m.json").read_text()
     with pytest.warns(sqlnb.SqlnbWarning, match="only 20 rows"):
         model.drift(batch[:20])
+
+
+def test_like_refuses_an_option_of_zero_too():
+    with pytest.raises(sqlnb.SqlnbError, match="Leave out --alpha"):
+        sqlnb.fit(NEW, like=sqlnb.fit(OLD, "y", feature="colour"), alpha=0)

@@ -181,3 +181,10 @@ def test_curves_asked_for_later_are_of_the_same_rows(folder):
     )
     with pytest.raises(sqlnb.SqlnbError, match="has changed"):
         of_file.plot()
+
+
+def test_a_saved_cost_matrix_leaves_the_last_class_positive():
+    rows = mixed(300, classes=("a", "b", "c"))
+    model = sqlnb.fit(rows, "y", feature="x")
+    decided = model.with_threshold(model.evaluate(rows, cost_matrix={"a": {"b": 3}}))
+    assert "Lift and calibration of c:" in decided.evaluate(rows).blocks(full=True)

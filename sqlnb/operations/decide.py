@@ -45,7 +45,9 @@ class Cheapest:
 def positive_class(fitted: Fitted, positive: object) -> int:
     if positive is not None:
         return fitted.class_index(positive, "--positive")
-    return fitted.decision.positive if fitted.decision else len(fitted.classes) - 1
+    if fitted.decision and fitted.decision.log_odds is not None:  # a cost matrix has no positive class
+        return fitted.decision.positive
+    return len(fitted.classes) - 1
 
 
 def search(

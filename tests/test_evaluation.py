@@ -188,3 +188,8 @@ def test_a_saved_cost_matrix_leaves_the_last_class_positive():
     model = sqlnb.fit(rows, "y", feature="x")
     decided = model.with_threshold(model.evaluate(rows, cost_matrix={"a": {"b": 3}}))
     assert "Lift and calibration of c:" in decided.evaluate(rows).blocks(full=True)
+
+
+def test_the_ranking_refuses_a_filter(cli, churn):
+    churn.save("m.json")
+    assert "Give DATA" in cli("explain", "m.json", "--where", "age > 60", status=2).stderr

@@ -101,6 +101,7 @@ def explain(
     from sqlnb.operations import explain as explaining
     from sqlnb.operations import importance
 
+    options.check_where(data, given["where"])
     options.protect([path], con, data=data, model=model)
     fitted = sqlnb.load(model, con=con).fitted
     if data is None:

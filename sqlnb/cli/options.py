@@ -118,6 +118,11 @@ def database(command: Command) -> Command:
     return connected
 
 
+def check_where(data: str | None, where: str | None) -> None:
+    if data is None and where is not None:
+        raise click.UsageError("--where filters DATA. Give DATA, or leave it out.")
+
+
 def protect(
     outputs: Sequence[str | None], con: "Database", *, data: str | None = None, model: str | None = None
 ) -> None:

@@ -29,8 +29,7 @@ def report(model: str, data: str | None, path: str, con: "Database", **given: An
       sqlnb report churn.json holdout.csv --output churn.html
       sqlnb report churn.json --output churn.html
     """
-    if data is None and given["where"] is not None:
-        raise click.UsageError("--where filters DATA. Give DATA, or leave it out.")
+    options.check_where(data, given["where"])
     options.protect([path], con, data=data, model=model)
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise SqlnbError(f"A report is HTML, which {path!r} does not say. End its name in .html.")

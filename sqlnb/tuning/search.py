@@ -40,13 +40,18 @@ class Trial:
     def record(self) -> dict[str, Any]:
         """The options; then each metric's mean, and its SD over the folds."""
         record = {name: getattr(self.options, name) for name in _AXES}
-        if self.options.numeric != "kde":
+        if not _has_kernels(self.options):
             record["bandwidth_adjust"] = None
         for metric in METRICS:
             values = self.figures(metric)
             record[metric] = fmean(values) if values else None
             record[f"{metric}_sd"] = stdev(values) if len(values) > 1 else None
         return record
+
+
+def _has_kernels(options: Options) -> bool:
+    """Whether the bandwidth makes any difference."""
+    return "kde" in (options.numeric, *options.family.values())
 
 
 def search(
@@ -108,8 +113,8 @@ def _grid(given: Mapping[str, Any]) -> list[Options]:
             raise SqlnbError(
                 "--auto cross-validates itself, and has none of these options. Use it with train."
             )
-        kernels = "kde" in (options.numeric, *options.family.values())
-        grid.setdefault((options.alpha, options.numeric, options.bandwidth_adjust * kernels), options)
+        adjust = options.bandwidth_adjust if _has_kernels(options) else None
+        grid.setdefault((options.alpha, options.numeric, adjust), options)
     return list(grid.values())
 
 

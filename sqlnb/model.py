@@ -155,17 +155,20 @@ class Model(Displayed):
         dialect: str = "duckdb",
         *,
         lookup_tables: bool = False,
+        con: object = None,
         **options: Unpack[ColumnOptions],
     ) -> str:
         """One SELECT over `table` that returns what `predict_to` writes, and needs nothing else.
 
         With `lookup_tables`, or if the model is too large for one statement in `dialect`, it is a script
-        that fills lookup tables and ends in the SELECT.
+        that fills lookup tables and ends in the SELECT. Given the `con` that holds `table`, scores
+        that sqlnb wrote there earlier are left out, which DuckDB does unaided.
 
         >>> con.sql(model.export_sql("customers", keep=[])).columns
         ['prediction', 'p_no', 'p_yes']
         """
-        return export.script(self.export_statements(table, dialect, lookup_tables=lookup_tables, **options))
+        statements = self.export_statements(table, dialect, lookup_tables=lookup_tables, con=con, **options)
+        return export.script(statements)
 
     def export_statements(
         self,
@@ -173,6 +176,7 @@ class Model(Displayed):
         dialect: str = "duckdb",
         *,
         lookup_tables: bool = False,
+        con: object = None,
         **options: Unpack[ColumnOptions],
     ) -> list[str]:
         """`export_sql`, for a driver that takes one statement at a time.
@@ -180,6 +184,7 @@ class Model(Displayed):
         >>> *setup, query = model.export_statements("customers", "mysql")
         """
         request = export.Request(dialect_named(str(dialect)), outputs_of(options), lookup_tables)
+        request = export.without_old_scores(self.fitted, str(table), request, con)
         return export.statements(self.fitted, str(table), request)
 
     def export_dbt(
@@ -194,7 +199,7 @@ class Model(Displayed):
     ) -> list[Path]:
         """Write a dbt model, its schema file and any seeds into the project `folder`; returns their paths.
 
-        `table` is a dbt model, or `source.table`. The other options are those of `export_sql`.
+        `table` is a dbt model, or `source.table`. The other options, but for `con`, are `export_sql`'s.
 
         >>> [path.name for path in model.export_dbt("customers", "shop")]
         ['customers_scored.sql', 'customers_scored.yml']

@@ -36,7 +36,8 @@ if TYPE_CHECKING:
 def export(model: str, form: str, path: str | None, name: str | None, con: "Database", **given: Any) -> None:
     """Print a model as one SELECT that needs nothing from sqlnb.
 
-    A model that is too large for one statement becomes a script: lookup tables, then the SELECT.
+    A model that is too large for one statement becomes a script: lookup tables, then the SELECT. If --db
+    holds the table, scores that sqlnb wrote there earlier are left out.
 
     \b
     Examples:
@@ -56,7 +57,7 @@ def export(model: str, form: str, path: str | None, name: str | None, con: "Data
     if name is not None:
         raise click.UsageError("--name is the name of a dbt model. Add --format dbt, or leave it out.")
     options.protect([path], con, model=model)
-    sql = sqlnb.load(model, con=con).export_sql(**given)
+    sql = sqlnb.load(model, con=con).export_sql(con=con, **given)
     if path is None:
         click.echo(sql.encode(errors="surrogateescape"), nl=False)
     else:

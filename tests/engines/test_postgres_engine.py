@@ -226,3 +226,17 @@ def test_scoring_can_use_parallel_workers_yet_results_keep_their_order(postgres,
     tracemalloc.stop()
     assert peak < 3e6  # the rows are 15 MB
     assert pd.read_parquet(tmp_path / "out.parquet").i.tolist() == list(range(1, 60001))
+
+
+def test_an_export_over_a_scored_table_gives_only_the_new_scores(postgres, postgres_url, table, model, cli):
+    other = sqlnb.fit(ROWS, "y", feature="x")
+    other.save("m.json")
+    export = ("export", "m.json", "--table", table, "--dialect", "postgres", "--db", postgres_url)
+    assert cli(*export).stdout == other.export_sql(table, "postgres")
+    model.predict_into(table, con=postgres)
+    result = postgres.execute(cli(*export).stdout.encode())
+    found = pd.DataFrame(result.fetchall(), columns=[column.name for column in result.description])
+    assert list(found) == list(other.predict_frame(table, con=postgres))
+    assert found.p_yes.to_numpy() == pytest.approx(other.predict_proba(found).yes.to_numpy())
+    postgres.execute(f"ALTER TABLE {table} ADD COLUMN reason_1 text")
+    assert "already a column 'reason_1'" in cli(*export, "--reasons", 1, status=1).stderr

@@ -35,6 +35,8 @@ def fit(data: object, target: str | None = None, *, like: Model | None = None, *
     """
     source, others = split_input(data, options)
     if like is not None:
+        if not isinstance(like, Model):
+            raise SqlnbError(f"like takes a Model, not a {type(like).__name__}. Open one with sqlnb.load.")
         if given := [name for name, value in others.items() if _is_given(value) and name != "target_sql"]:
             raise SqlnbError(
                 f"--like takes its options from the other model. Leave out --{given[0].replace('_', '-')}."

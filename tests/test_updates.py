@@ -112,3 +112,8 @@ def test_forgetting_also_takes_rows_out_of_the_drift_baseline(folder):
 def test_like_refuses_an_option_of_zero_too():
     with pytest.raises(sqlnb.SqlnbError, match="Leave out --alpha"):
         sqlnb.fit(NEW, like=sqlnb.fit(OLD, "y", feature="colour"), alpha=0)
+
+
+def test_like_refuses_the_name_of_a_model():
+    with pytest.raises(sqlnb.SqlnbError, match=r"sqlnb\.load"):
+        sqlnb.fit(NEW, like="old.json")

@@ -65,10 +65,8 @@ def evaluate(
         raise SqlnbError(f"--ci is for two classes, and the model has {len(loaded.classes)}. Leave it out.")
     result = loaded.evaluate(data, con=con, curves=bool(ci or full or roc or plot), **given)
     if roc:
-        write_columns(
-            {"class": [], "threshold": [], "fpr": [], "tpr": []} | result.columns(lambda curve: curve.roc),
-            Path(roc),
-        )
+        no_points: dict[str, list[Any]] = {"class": [], "threshold": [], "fpr": [], "tpr": []}
+        write_columns(no_points | result.columns(lambda curve: curve.roc), Path(roc))
     if plot:
         result.plot(plot)
     if save_threshold:
@@ -82,17 +80,12 @@ def evaluate(
 @click.command()
 @options.model_argument
 @click.argument("data", required=False, type=PATH)
-@click.option("--output", "-o", "path", type=PATH, help="A .parquet, .csv, .tsv or .jsonl file to write.")
+@options.rows_output_option
 @flag("--json", "With no DATA, print the ranking as JSON.", "as_json")
 @options.reading
 @options.database
 def explain(
-    model: str,
-    data: str | None,
-    path: str | None,
-    as_json: bool,
-    con: "Database",
-    **given: Any,
+    model: str, data: str | None, path: str | None, as_json: bool, con: "Database", **given: Any
 ) -> None:
     """Give each feature's share of each row's score; with no DATA, rank the features.
 
@@ -102,19 +95,21 @@ def explain(
       sqlnb explain churn.json customers.csv --where "customer_id = 1001"
       sqlnb explain churn.json customers.csv --output contributions.parquet
     """
-    from sqlnb.display import describe
+    from sqlnb.display import bars, describe
     from sqlnb.engines import write_columns
     from sqlnb.keywords import input_of
     from sqlnb.operations import explain as explaining
+    from sqlnb.operations import importance
 
+    options.check_where(data, given["where"])
     options.protect([path], con, data=data, model=model)
     fitted = sqlnb.load(model, con=con).fitted
     if data is None:
-        ranking = explaining.ranking(fitted)
+        ranking = importance.ranking(fitted)
         if path:
             return write_columns(ranking, Path(path))
         records = [dict(zip(ranking, row)) for row in zip(*ranking.values())]
-        return output.show_json({"features": records}) if as_json else output.show(describe.ranking(ranking))
+        return output.show_json({"features": records}) if as_json else output.show(bars.ranking(ranking))
     if as_json:
         raise click.UsageError("--json is for the ranking. For rows, use --output FILE.jsonl.")
     source = input_of(data, {"con": con, **given})
@@ -122,7 +117,7 @@ def explain(
         lines, predicted = explaining.preview(fitted, source)
         if len(predicted) != 1:
             return output.show_columns(lines) if predicted else output.note("There are no rows to explain.")
-        return output.show([*describe.decision(fitted), *describe.one_row(lines, predicted[0])])
+        return output.show([*describe.decision(fitted), *bars.one_row(lines, predicted[0])])
     with output.file_or_pipe(path, con.temp_dir) as file:
         return explaining.to_file(fitted, source, file)
 
@@ -147,7 +142,10 @@ def drift(
 
     limit = None if fail_above is None else real(fail_above, "--fail-above")
     result = sqlnb.load(model, con=con).drift(data, con=con, **given)
-    output.show_json(result.to_dict()) if as_json else output.show(result.blocks())
+    if as_json:
+        output.show_json(result.to_dict())
+    else:
+        output.show(result.blocks())
     if moved := [name for name, index in result.psi.items() if limit is not None and index > limit]:
         output.note(f"The index is above {limit:g} for {listing(moved)}.")
         raise click.exceptions.Exit(output.CHECK_FAILED)

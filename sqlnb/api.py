@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sized
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sqlnb import storage
@@ -13,7 +13,7 @@ from sqlnb.engines import Input
 from sqlnb.errors import SqlnbError, warn
 from sqlnb.keywords import DataOptions, input_of, split_input, text
 from sqlnb.model import Model
-from sqlnb.operations import batches, evaluate
+from sqlnb.operations import batches, scored_tables
 from sqlnb.operations.train import train
 from sqlnb.results.evaluation import confusion_frame
 from sqlnb.tuned import Tuned
@@ -53,10 +53,10 @@ def _is_given(value: object) -> bool:
 
 def trained(data: Input, options: Options) -> Model:
     if not options.auto:
-        return _announced(train(data, options))
+        return _announced(data.hopefully(partial(train, options=options)))
     from sqlnb.tuning.auto import train_auto  # the learner is slow to import
 
-    return _announced(train_auto(data, options))
+    return _announced(data.hopefully(partial(train_auto, options=options)))
 
 
 def _announced(fitted: Fitted) -> Model:
@@ -135,7 +135,7 @@ def roc_auc(
     >>> sqlnb.roc_auc("(FROM (VALUES (0, 0.1), (1, 0.4), (0, 0.4), (1, 0.9)) t(y, p))", label="y", score="p")
     0.875
     """
-    return evaluate.area_of_scores(input_of(data, options), str(label), str(score), positive)
+    return scored_tables.area_of_scores(input_of(data, options), str(label), str(score), positive)
 
 
 def confusion_matrix(
@@ -147,4 +147,4 @@ def confusion_matrix(
     >>> sqlnb.confusion_matrix(pairs, actual="y", predicted="guess").to_numpy().tolist()
     [[1, 1], [0, 1]]
     """
-    return confusion_frame(*evaluate.crosstab(input_of(data, options), str(actual), str(predicted)))
+    return confusion_frame(*scored_tables.crosstab(input_of(data, options), str(actual), str(predicted)))

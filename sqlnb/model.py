@@ -10,7 +10,7 @@ from sqlnb.core.fitted import Fitted
 from sqlnb.data.values import Value
 from sqlnb.display import describe
 from sqlnb.display.blocks import Block, Displayed
-from sqlnb.engines import connect, has_database
+from sqlnb.engines import Input, connect, has_database
 from sqlnb.errors import SqlnbError
 from sqlnb.keywords import (
     ColumnOptions,
@@ -97,7 +97,7 @@ class Model(Displayed):
         >>> set(model.predict("customers.csv")) == {"no", "yes"}
         True
         """
-        return predict.classes(self.fitted, input_of(data, options))
+        return input_of(data, options).hopefully(partial(predict.classes, self.fitted))
 
     def predict_proba(self, data: object, **options: Unpack[DataOptions]) -> "pd.DataFrame":
         """Each row's probabilities, in a column for each class.
@@ -105,7 +105,7 @@ class Model(Displayed):
         >>> list(model.predict_proba("customers.csv"))
         ['no', 'yes']
         """
-        return predict.probabilities(self.fitted, input_of(data, options))
+        return input_of(data, options).hopefully(partial(predict.probabilities, self.fitted))
 
     def predict_to(self, data: object, path: PathLike, **options: Unpack[PredictOptions]) -> None:
         """Stream predictions to a file, in the format of its extension.
@@ -113,7 +113,7 @@ class Model(Displayed):
         >>> model.predict_to("customers.csv", "scored.parquet", keep=["customer_id"])
         """
         source, outputs = prediction_of(data, options)
-        predict.to_file(self.fitted, source, Path(path), outputs)
+        source.hopefully(lambda rows: predict.to_file(self.fitted, rows, Path(path), outputs))
 
     def predict_frame(self, data: object, **options: Unpack[PredictOptions]) -> "pd.DataFrame":
         """What `predict_to` writes, as a DataFrame.
@@ -121,7 +121,8 @@ class Model(Displayed):
         >>> list(model.predict_frame("customers.csv", keep=["customer_id"], reasons=1))
         ['customer_id', 'prediction', 'p_no', 'p_yes', 'reason_1']
         """
-        return predict.to_frame(self.fitted, *prediction_of(data, options))
+        source, outputs = prediction_of(data, options)
+        return source.hopefully(lambda rows: predict.to_frame(self.fitted, rows, outputs))
 
     def predict_relation(self, data: object, **options: Unpack[PredictOptions]) -> "Relation":
         """The same as a lazy DuckDB relation. A frame that it reads stays registered until Python exits.
@@ -245,14 +246,18 @@ class Model(Displayed):
         fitted, chosen = self.fitted, decide.positive_class(self.fitted, positive)
         find_cheapest = decide.search(fitted, chosen, cost_fp, cost_fn, cost_matrix)
         labels = text(target), text(target_sql), text(weight)
-        opened = partial(evaluate.opened, fitted, input_of(data, options).snapshot(), *labels)
-        with opened() as rows:
-            summary = evaluate.summarize(rows, fitted)
-            errors, cheapest = evaluate.errors(rows, fitted), find_cheapest(rows)
-            find_curves = partial(evaluate.curves_later, opened, fitted, summary)
-            if curves:
-                find_curves = partial(dict, evaluate.curves(rows, fitted, summary))
-        return Evaluation(fitted.classes, summary, chosen, find_curves, errors, cheapest)
+
+        def judge(source: Input) -> Evaluation:
+            opened = partial(evaluate.opened, fitted, source, *labels)
+            with opened() as rows:
+                summary = evaluate.summarize(rows, fitted)
+                errors, cheapest = evaluate.errors(rows, fitted), find_cheapest(rows)
+                find_curves = partial(evaluate.curves_later, opened, fitted, summary)
+                if curves:
+                    find_curves = partial(dict, evaluate.curves(rows, fitted, summary))
+            return Evaluation(fitted.classes, summary, chosen, find_curves, errors, cheapest)
+
+        return input_of(data, options).snapshot().hopefully(judge)
 
     def with_threshold(self, threshold: float | Evaluation | None, *, positive: object = None) -> "Model":
         """A model that predicts the positive class from this probability up; None goes back to the likeliest.

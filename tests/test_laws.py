@@ -1,7 +1,5 @@
 """Laws that hold for any table, tried on awkward ones."""
 
-from dataclasses import replace
-
 import duckdb
 import numpy as np
 import pandas as pd
@@ -170,14 +168,15 @@ def test_every_kind_of_model_obeys_them(kind, classes, tmp_path, exported):
 
 
 @pytest.mark.parametrize("numeric", ["gaussian", "kde", "binned"])
-def test_the_vector_shape_equals_the_plain_one(numeric, monkeypatch):
+def test_the_vector_shape_equals_the_plain_one(numeric, monkeypatch, exported):
     table = mixed(900, classes=range(9))
     model = sqlnb.fit(table, "y", numeric=numeric, text="note")
-    plain = model.predict_proba(table).to_numpy()
-    monkeypatch.setattr("sqlnb.terms.vectors.worthwhile", lambda *_: True)
-    packed = sqlnb.Model(replace(model.fitted))
-    assert "LIST_SELECT" in packed.export_sql("t")
-    assert packed.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
+    assert "LIST_INNER_PRODUCT" not in model.export_sql("t")
+    plain = exported(model, table).filter(like="p_").to_numpy()
+    assert model.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
+    monkeypatch.setattr("sqlnb.terms.vectors._MANY_VALUES", 0)
+    assert "LIST_SELECT" in model.export_sql("t")
+    assert model.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
 
 
 def test_classes_far_apart_for_their_spread_keep_their_digits():

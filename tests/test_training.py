@@ -280,10 +280,20 @@ def test_twins_stay_apart_unless_joined(exported):
     with pytest.warns(sqlnb.SqlnbWarning, match="'red', 'Red'.*--ignore-case"):
         model = sqlnb.fit(table, "y")
     rows = pd.DataFrame({"c": ["red", "Red", "RED", " red", "BLUE"]})
-    assert list(exported(model, rows).p_a) == pytest.approx([0.75, 1 / 3, 0.5, 0.5, 1 / 3])
+    assert list(exported(model, rows).p_a) == pytest.approx([0.75, 1 / 3, 0.5, 0.75, 1 / 3])
     assert list(exported(sqlnb.fit(table, "y", ignore_case=True), rows).p_a) == pytest.approx(
         [0.6] * 4 + [1 / 3]
     )
+
+
+@pytest.mark.parametrize("trained, scored", [("t.csv", "t.parquet"), ("t.parquet", "t.csv")])
+def test_twins_match_whether_or_not_the_file_keeps_outer_spaces(tmp_path, trained, scored):
+    table = pd.DataFrame({"c": ["US", "US", "us ", "us ", "fr"] * 10, "y": list("aabba") * 10})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    table.to_parquet(tmp_path / "t.parquet")
+    with pytest.warns(sqlnb.SqlnbWarning, match="stay apart"):
+        model = sqlnb.fit(tmp_path / trained, "y")
+    assert list(model.predict(tmp_path / scored)) == list(table.y)
 
 
 def test_levels_that_only_look_alike_are_named():

@@ -24,6 +24,7 @@ class Reading:
     delimiter: str | None = None
     decimal: str | None = None
     encoding: str | None = None
+    hopeful: bool = False  # trust the first rows for the types, and raise Misread if a later one differs
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import StrEnum
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,41 +84,57 @@ def fold(value: str) -> str:
 
 def twins(values: Iterable[Value]) -> list[list[str]]:
     """Groups of values that differ only in letter case or outer spaces."""
-    groups = defaultdict(list)
-    for value in values:
-        if isinstance(value, str):
-            groups[fold(value)].append(value)
-    return [group for group in groups.values() if len(group) > 1]
+    texts = [value for value in values if isinstance(value, str)]
+    folded = list(map(fold, texts))
+    groups: dict[str, list[str]] = {key: [] for key, count in Counter(folded).items() if count > 1}
+    for value, key in zip(texts, folded):
+        if key in groups:
+            groups[key].append(value)
+    return list(groups.values())
 
 
-def matches(levels: Sequence[Value], kind: Kind) -> Mapping[Value, int]:
-    """Which level each value of a column of `kind` stands for. Text is keyed as `match_key` writes it.
+class Spellings:
+    """Which level a value stands for. A spelling that could mean two means neither, unless it is one."""
 
-    A spelling that could mean two levels means neither, unless it is one of them as written.
-    """
-    return _matches(tuple(levels), kind_of(levels), kind)
+    def __init__(self, levels: Sequence[Value]):
+        self.levels = levels
+        self._folded = [fold(spell(level)) for level in levels]
+        repeats = len(set(self._folded)) < len(levels)
+        self.twins = {value for group in twins(levels) for value in group} if repeats else set()
+        bare = Counter(twin.strip(" ") for twin in self.twins)
+        # A text file loses the outer spaces of its cells, and they need not be what tells twins apart.
+        self.bare = {spelling for spelling, count in bare.items() if count == 1}
+        self._places: dict[Kind, Mapping[Value, int]] = {}
 
+    def key(self, value: str) -> str:
+        """Folded text; a twin keeps its spelling, behind a space that no folded text starts with."""
+        if value in self.twins:
+            return " " + value
+        return " " + value.strip(" ") if value.strip(" ") in self.bare else fold(value)
 
-@lru_cache(maxsize=8)  # one job asks several times, which shows with 100,000 levels
-def _matches(levels: tuple[Value, ...], own_kind: Kind, kind: Kind) -> Mapping[Value, int]:
-    if own_kind is kind and kind is not Kind.TEXT:
-        return {level: index for index, level in enumerate(levels)}
-    apart = {value for group in twins(levels) for value in group}
-    own: dict[Value, int] = {}
-    others: dict[Value, set[int]] = defaultdict(set)
-    truths = len(levels) <= 2 and all(fold(spell(level)) in _TRUE + _FALSE for level in levels)
-    for index, level in enumerate(levels):
-        if kind is Kind.TEXT:
-            own[match_key(spell(level), apart)] = index
-        if truths or kind is not Kind.TEXT or spell(level).lstrip(" -")[:1].isdigit():
-            for spelling in _other_spellings(level, kind, truths):
-                others[spelling].add(index)
-    return own | {key: min(found) for key, found in others.items() if len(found) == 1 and key not in own}
+    def places(self, kind: Kind) -> Mapping[Value, int]:
+        """The level for each value of a column of `kind`. Text is given as its `key`."""
+        if kind not in self._places:
+            self._places[kind] = self._matched(kind)
+        return self._places[kind]
 
-
-def match_key(value: str, apart: set[str]) -> str:
-    """Folded text; a twin keeps its spelling, behind a space that no folded text starts with."""
-    return " " + value if value in apart else fold(value)
+    def _matched(self, kind: Kind) -> dict[Value, int]:
+        levels, text = self.levels, kind is Kind.TEXT
+        if not text and kind_of(levels) is kind:
+            return {level: index for index, level in enumerate(levels)}
+        own: dict[Value, int] = {}
+        others: dict[Value, set[int]] = defaultdict(set)
+        truths = len(levels) <= 2 and all(folded in _TRUE + _FALSE for folded in self._folded)
+        for index, (level, folded) in enumerate(zip(levels, self._folded)):
+            if text and isinstance(level, str) and level in self.twins:
+                own[" " + level] = index
+                others[" " + level.strip(" ")].add(index)
+            elif text:
+                own[folded] = index
+            if truths or not text or folded.lstrip("-")[:1].isdigit():
+                for spelling in _other_spellings(level, kind, truths):
+                    others[spelling].add(index)
+        return own | {key: min(found) for key, found in others.items() if len(found) == 1 and key not in own}
 
 
 def _other_spellings(level: Value, kind: Kind, truths: bool) -> Sequence[Value]:
@@ -140,10 +155,9 @@ def _other_spellings(level: Value, kind: Kind, truths: bool) -> Sequence[Value]:
 
 def find_all(values: Sequence[Value], levels: Sequence[Value]) -> list[int | None]:
     """The level that each value stands for, by the same rules as in SQL."""
-    kind = kind_of(values)
-    known = matches(levels, kind)
-    apart = {value for group in twins(levels) for value in group}
-    return [known.get(match_key(spell(value), apart) if kind is Kind.TEXT else value) for value in values]
+    kind, spellings = kind_of(values), Spellings(levels)
+    known = spellings.places(kind)
+    return [known.get(spellings.key(spell(value)) if kind is Kind.TEXT else value) for value in values]
 
 
 def respelled(values: Sequence[Value], levels: Sequence[Value], what: str) -> list[Value]:

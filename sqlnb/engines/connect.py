@@ -4,10 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 import numpy as np
@@ -16,11 +16,14 @@ from sqlnb.data.source import Reading, Source, Typing
 from sqlnb.engines import files
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duck import DuckDB, Settings, frames
+from sqlnb.engines.files.hopeful import Misread
 from sqlnb.errors import SqlnbError, require
 from sqlnb.sqlgen import expressions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
 
 _POSTGRES = re.compile(r"postgres(ql)?://")
 
@@ -149,6 +152,13 @@ class Input:
     def snapshot(self) -> "Input":
         """For reading again later: a column that is then assigned to a pandas frame does not show."""
         return replace(self, data=self.data.copy(deep=False)) if frames.is_pandas(self.data) else self
+
+    def hopefully(self, job: Callable[["Input"], T]) -> T:
+        """Run a job that reads every row, at first without the scan that settles a text file's types."""
+        if self.where is None and not isinstance(self.con, duckdb.DuckDBPyConnection | Engine):
+            with suppress(Misread):  # which would abort a transaction on a borrowed connection
+                return job(replace(self, reading=replace(self.reading, hopeful=True)))
+        return job(self)
 
     @contextmanager
     def open(self, typing: Typing, *, numbered: bool = False) -> Iterator[tuple[Engine, Source]]:

@@ -1,6 +1,7 @@
 """Running the tallies of some features over a source, for each fold if there are folds."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,9 @@ from sqlnb.terms import Levels, Lookup, Row
 
 _LARGE = 200_000  # rows from which a cleverer plan repays the time to make it
 
+Found = list[tuple[Any, ...]]
+Scan = tuple[list[str], Found]  # the tallies of one query, and its result
+
 
 def count(engine: Engine, source: Source, features: Sequence[Feature], weight: str | None) -> Counts:
     return count_by_fold(engine, source, features, weight, None)[None]
@@ -31,8 +35,10 @@ def count_by_fold(
     row = Row(source)
     rows = tallies.Rows(row, source.level(LABEL)[0], weight_of(source, weight), fold)
     wanted = {feature.name: feature.tally(row) for feature in features}
-    counter = _Counter(engine, rows, {name: tally for name, tally in wanted.items() if tally.key is None})
-    raw = counter.moments | counter.crosstabs({name: tally for name, tally in wanted.items() if tally.key})
+    at_once = {name: tally for name, tally in wanted.items() if tally.key is None}
+    at_once |= {name: wanted[name] for name in tallies.histogrammed(rows, wanted)}
+    counter = _Counter(engine, rows, at_once)
+    raw = counter.first | counter.crosstabs({name: t for name, t in wanted.items() if name not in at_once})
     finished = {feature.name: [feature.finish(part) for part in raw[feature.name]] for feature in features}
     shaky = [f for f in features if isinstance(f, Moments) and any(map(f.cancelled, raw[f.name]))]
     finished |= counter.moments_by_class(shaky, finished)
@@ -52,7 +58,7 @@ class _Counter:
     """The first scan finds the classes and folds, by which all later results are laid out."""
 
     def __init__(self, engine: Engine, rows: tallies.Rows, moments: Mapping[str, Tally]):
-        self.engine, self.rows = engine, rows
+        self.engine, self.rows, self._cells = engine, rows, 0
         scans = self._scan_moments(moments)
         first = scans[0][1]
         for found in first:
@@ -72,12 +78,12 @@ class _Counter:
         self._places: dict[tuple[Key, Key], tuple[int, int]] = {
             (key, label): (at, k) for at, key in enumerate(self.folds) for k, label in enumerate(self.classes)
         }
-        totals = self._by_class(first)
+        totals = self._by_class([found[:6] for found in first])
         self.used, self.weights = totals[:, :, 1].sum(axis=1), totals[:, :, 3]
         self.skipped = sum(found[2] for found in first) - int(self.used.sum())
-        self.moments = self._moments(scans, moments)
+        self.first = self._moments(scans, moments)
 
-    def _scan_moments(self, moments: Mapping[str, Tally]) -> list[tuple[list[str], list[tuple[Any, ...]]]]:
+    def _scan_moments(self, moments: Mapping[str, Tally]) -> list[Scan]:
         scans = []
         most = limits.CLASSES * (100 if self.rows.fold else 1) + 2
         for names, query in tallies.moments(self.rows, moments):
@@ -86,24 +92,35 @@ class _Counter:
             scans.append((names, found))
         return scans
 
-    def _by_class(self, found: list[tuple[Any, ...]]) -> Floats:
+    def _by_class(self, found: Found) -> Floats:
         table = np.zeros((len(self.folds), len(self.classes), len(found[0]) - 2))
         for key, label, *sums in found:
             if place := self._places.get((plain(key), plain(label))):
                 table[place] = [value or 0 for value in sums]
         return table
 
-    def _moments(
-        self, scans: list[tuple[list[str], list[tuple[Any, ...]]]], moments: Mapping[str, Tally]
-    ) -> dict[str, list[Statistics]]:
+    def _moments(self, scans: list[Scan], moments: Mapping[str, Tally]) -> dict[str, list[Statistics]]:
         result = {}
         for names, found in scans:
-            table, start = self._by_class(found), 4
+            start = 6
             for name in names:
-                end = start + moments[name].degree + 1
-                result[name] = [Statistics((None,), part[None, :, start:end]) for part in table]
+                tally = moments[name]
+                end = start + (2 if tally.key else tally.degree + 1)
+                if tally.key:
+                    result[name] = self._histogram(name, [(*row[:3], *row[start:end]) for row in found])
+                else:
+                    table = self._by_class([(*row[:2], *row[start:end]) for row in found])
+                    result[name] = [Statistics((None,), part[None]) for part in table]
                 start = end
         return result
+
+    def _histogram(self, name: str, found: Found) -> list[Statistics]:
+        entries: Found = []
+        for fold, label, rows, keyed, counts in found:
+            if keyed and counts is None:
+                raise too_large([name])
+            entries += [(fold, label, *entry) for entry in [*(counts or {}).items(), (None, rows - keyed)]]
+        return self._table(name, list(zip(*entries)))
 
     def moments_by_class(
         self, features: Sequence[Moments], rough: Mapping[str, list[Statistics]]
@@ -123,35 +140,34 @@ class _Counter:
         return {f.name: [f.finish(part, means[f.name]) for part in raw[f.name]] for f in features}
 
     def crosstabs(self, keyed: Mapping[str, Tally]) -> dict[str, list[Statistics]]:
-        result, cells = {}, 0
+        result = {}
         groups = len(self.folds) * len(self.classes)
         for names, query in tallies.crosstabs(self.rows, keyed, groups, self.used.sum() >= _LARGE):
             found = self.engine.rows(query)
-            members: list[list[tuple[Any, ...]]] = [[] for _ in names]
-            for row in found:
-                if place := self._places.get((plain(row[0]), plain(row[1]))):
-                    members[row[2]].append((*place, row[3 + row[2]], *row[3 + len(names) :]))
-            for name, member in zip(names, members):
-                keys = {key: at for at, key in enumerate(dict.fromkeys(entry[2] for entry in member))}
-                cells += len(keys) * len(self.classes)
-                if (
-                    len(found) >= tallies.MOST_ROWS
-                    or cells > limits.MODEL_CELLS
-                    or len(keys) > limits.LEVELS + 3
-                ):
-                    raise too_large(names)
-                result[name] = self._table(member, keys, keyed[name].degree + 1)
+            if len(found) >= tallies.MOST_ROWS:
+                raise too_large(names)
+            for member, name in enumerate(names):
+                own = [row for row in found if row[2] == member]
+                places = [0, 1, 3 + member, *(3 + len(names) + i for i in range(keyed[name].degree + 1))]
+                result[name] = self._table(name, [[row[at] for row in own] for at in places])
         return result
 
-    def _table(
-        self, member: list[tuple[Any, ...]], keys: Mapping[Any, int], measures: int
-    ) -> list[Statistics]:
-        table = np.zeros((len(self.folds), len(keys), len(self.classes), measures))
-        if member:
-            folds, classes, found, *sums = zip(*member)
-            table[list(folds), [keys[key] for key in found], list(classes)] = np.nan_to_num(
-                np.array(sums, dtype=float).T
-            )
+    def _table(self, name: str, columns: Sequence[Sequence[Any]]) -> list[Statistics]:
+        """From columns of folds, labels, keys and sums. Rows whose label is no class are dropped."""
+        folds, labels, found, *sums = columns
+        groups = {
+            group: self._places.get((plain(group[0]), plain(group[1]))) for group in {*zip(folds, labels)}
+        }
+        places = list(map(groups.__getitem__, zip(folds, labels)))
+        kept = list(compress(found, places))
+        keys = {key: at for at, key in enumerate(dict.fromkeys(kept))}
+        self._cells += len(keys) * len(self.classes)
+        if self._cells > limits.MODEL_CELLS or len(keys) > limits.LEVELS + 3:
+            raise too_large([name])
+        table = np.zeros((len(self.folds), len(keys), len(self.classes), len(sums)))
+        values = np.array([list(compress(part, places)) for part in sums], dtype=float).T
+        at, classes = ([place[side] for place in places if place] for side in (0, 1))
+        table[at, list(map(keys.__getitem__, kept)), classes] = np.nan_to_num(values)
         return [Statistics(tuple(map(plain, keys)), part) for part in table]
 
 

@@ -1,4 +1,4 @@
-"""Evaluation: running the metric queries, for a model or for any table of scores."""
+"""Evaluation: running the metric queries for a model."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,18 +8,16 @@ import numpy as np
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.core.metrics import Curve, Errors, Summary
-from sqlnb.core.spec import Target
-from sqlnb.data.source import LABEL, Source, Typing
-from sqlnb.data.values import Floats, Value, find_all, in_order, plain, respelled
+from sqlnb.data.source import LABEL, Source
+from sqlnb.data.values import Floats, plain
 from sqlnb.engines import Engine, Input
 from sqlnb.errors import SqlnbError, listing
 from sqlnb.operations import labels
-from sqlnb.operations.count import check_classes
-from sqlnb.operations.predict import warn_of_blind_features
+from sqlnb.operations.blind import warn_of_blind_features
 from sqlnb.queries import metrics
 from sqlnb.queries.metrics import Ranked
 from sqlnb.queries.scores import Scores, Shared
-from sqlnb.sqlgen import Sql, alias, bind, case, column, integer, number, subquery
+from sqlnb.sqlgen import Sql, bind, integer, number, subquery
 from sqlnb.terms import Levels, Row
 
 _CURVE_POINTS = 1000
@@ -40,12 +38,11 @@ class Labelled:
         shared: Shared | None = {} if len(models) > 1 else None
         scores = [Scores(row, fitted, shared) for fitted in models]
         return metrics.ranked(
-            row, scores, _actual(row, models[0].classes), labels.weight_of(self.source, self.weight)
+            row,
+            scores,
+            Levels(LABEL, models[0].classes).place(row),
+            labels.weight_of(self.source, self.weight),
         )
-
-
-def _actual(row: Row, classes: tuple[Value, ...]) -> Sql:
-    return bind("COALESCE($slot, 0) - 1", slot=Levels(LABEL, classes).slot(row))
 
 
 def with_labels(source: Source, weight: str | None) -> Source:
@@ -105,7 +102,9 @@ def summarize(data: Labelled, fitted: Fitted) -> Summary:
         )
     if summary.unmatched.any() and not (fitted.is_quantity and _all_numbers(data)):
         row = Row(data.source)
-        both = row.select({"label": data.source.level(LABEL)[0], "actual": _actual(row, fitted.classes)})
+        both = row.select(
+            {"label": data.source.level(LABEL)[0], "actual": Levels(LABEL, fitted.classes).place(row)}
+        )
         query = bind(
             "SELECT DISTINCT label FROM $rows WHERE actual < 0 ORDER BY 1 LIMIT 9",
             rows=subquery(both, "labels"),
@@ -187,7 +186,7 @@ def curves_later(
 
 def confusion(data: Labelled, fitted: Fitted) -> Floats:
     row, size = Row(data.source), len(fitted.classes)
-    values = {"actual": _actual(row, fitted.classes), "predicted": Scores(row, fitted).predicted}
+    values = {"actual": Levels(LABEL, fitted.classes).place(row), "predicted": Scores(row, fitted).predicted}
     values["w"] = labels.weight_of(data.source, data.weight) or integer(1)
     query = bind(
         "SELECT actual, predicted, SUM(w) FROM $rows WHERE actual >= 0 GROUP BY 1, 2",
@@ -197,61 +196,3 @@ def confusion(data: Labelled, fitted: Fitted) -> Floats:
     for actual, predicted, weight in data.engine.rows(query):
         table[actual, predicted] = weight
     return table
-
-
-def area_of_scores(data: Input, label: str, score: str, positive: Value | None) -> float | None:
-    with data.open(Typing(frozenset([score]), frozenset([label]))) as (engine, source):
-        source = labels.labelled(engine, source, Target(label), stored=False)
-        if not source.find(score).kind.numeric:
-            source.number(score)  # says why, where it can
-            raise SqlnbError(f"The score column {score!r} does not hold numbers.")
-        # Infinite log-odds still rank.
-        x = bind("CAST($x AS DOUBLE)", x=column(source.find(score).name))
-        source = with_labels(source, None).filtered(
-            bind("$x IS NOT NULL AND $x <> CAST('NaN' AS DOUBLE)", x=x)
-        )
-        query = bind(
-            "SELECT DISTINCT $label FROM $data LIMIT 5001", label=source.level(LABEL)[0], data=source.relation
-        )
-        classes = in_order(value for (found,) in engine.rows(query) if (value := plain(found)) is not None)
-        check_classes(len(classes))
-        if positive is None and len(classes) > 2:
-            raise SqlnbError(
-                f"Column {label!r} has {len(classes)} classes. Name the one that the score is for with"
-                " positive=."
-            )
-        if len(classes) < 2:
-            return None
-        [place] = [1] if positive is None else find_all([positive], classes)
-        if place is None:
-            raise SqlnbError(
-                f"positive is {positive!r}, which is no class. The classes are {listing(classes)}."
-            )
-        row = Row(source)
-        hit = case(
-            [(bind("$k = $place", k=_actual(row, tuple(classes)), place=integer(place)), integer(1))],
-            integer(0),
-        )
-        scored = row.select({"actual": hit, "predicted": integer(0), "odds": x})
-        return summaries(engine, Ranked(subquery(scored, "scored"), source.dialect, 2))[0].auc
-
-
-def crosstab(data: Input, actual: str, predicted: str) -> tuple[list[Value], Floats]:
-    with data.open(Typing(frozenset(), frozenset([actual, predicted]))) as (engine, source):
-        both = [alias(source.level(name)[0], short) for name, short in ((actual, "a"), (predicted, "p"))]
-        found = engine.rows(
-            bind(
-                """SELECT a, p, COUNT(*) FROM (SELECT $both FROM $data) AS pairs
-               WHERE a IS NOT NULL AND p IS NOT NULL GROUP BY 1, 2 LIMIT 1000000""",
-                both=both,
-                data=source.relation,
-            )
-        )
-    truths, guesses = ([value for row in found if (value := plain(row[side])) is not None] for side in (0, 1))
-    guesses = respelled(guesses, list(dict.fromkeys(truths)), f"Column {actual!r}")
-    place = {label: k for k, label in enumerate(in_order({*truths, *guesses}))}
-    check_classes(len(place))
-    table = np.zeros((len(place), len(place)))
-    for truth, guess, (*_, count) in zip(truths, guesses, found):
-        table[place[truth], place[guess]] += count
-    return list(place), table

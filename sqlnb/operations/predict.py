@@ -14,19 +14,16 @@ from sqlnb.data.source import ROW, Source, loose
 from sqlnb.engines import Engine, Input
 from sqlnb.engines.base import Array
 from sqlnb.engines.duck import DuckDB, FewRows, Relation, is_pandas
-from sqlnb.errors import SqlnbError, listing, warn
-from sqlnb.families import Categorical, Fit, Text
+from sqlnb.errors import SqlnbError, listing
+from sqlnb.operations.blind import FEWEST_ROWS, warn_of_blind_features
 from sqlnb.operations.labels import check_columns, for_model
 from sqlnb.queries.predict import Outputs, output_columns, written_by_sqlnb
 from sqlnb.queries.scores import Scores
-from sqlnb.sqlgen import Sql, bind, column, subquery
+from sqlnb.sqlgen import Sql, column
 from sqlnb.terms import Row
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_FIRST_LOOK = 1000
-_FEWEST_ROWS = 10  # below this, a column of NULLs is no surprise
 
 
 @contextmanager
@@ -37,46 +34,9 @@ def opened(
     typing = fitted.spec.typing(None if typed is None else frozenset(typed))
     with for_model(data, fitted).open(typing, numbered=numbered) as (engine, source):
         check_columns(engine, source, fitted.spec)
-        if data.size is None or data.size >= _FEWEST_ROWS:
+        if data.size is None or data.size >= FEWEST_ROWS:
             warn_of_blind_features(engine, source, fitted)
         yield engine, source
-
-
-def warn_of_blind_features(engine: Engine, source: Source, fitted: Fitted) -> None:
-    """A feature that is neutral in nearly every row most often means a changed code or a misread column."""
-    weights = fitted.counts.weights
-    fits = [
-        fit
-        for fit in fitted.fits
-        if fit.terms
-        and len(fit.feature.columns) == 1
-        and fit.feature.missing(fitted.counts.features[fit.feature.name], weights).sum() < weights.sum() / 2
-    ]
-    for rows in (source.head(_FIRST_LOOK), source):
-        fits = _blind(engine, rows, fits) if fits else []
-    if fits:
-        warn(
-            f"{listing(fit.feature.name for fit in fits)}: NULL or unseen in nearly every row of"
-            f" {source.title}, though not in training, and so of no help. Check how the values are written."
-        )
-
-
-def _blind(engine: Engine, source: Source, fits: Sequence[Fit]) -> list[Fit]:
-    row = Row(source)
-
-    def known(fit: Fit) -> Sql:
-        if isinstance(fit.feature, Categorical):
-            return fit.feature.axes_of(fit, null_slot=False)[0].slot(row)
-        name = fit.feature.column
-        return column(source.find(name).name) if isinstance(fit.feature, Text) else source.number(name)
-
-    values = {f"v{i}": known(fit) for i, fit in enumerate(fits)}
-    counts = [bind("COUNT($v)", v=column(name)) for name in values]
-    query = bind(
-        "SELECT COUNT(*), $counts FROM $rows", counts=counts, rows=subquery(row.select(values), "known")
-    )
-    [(rows, *found)] = engine.rows(query)
-    return [fit for fit, count in zip(fits, found) if rows >= _FEWEST_ROWS and count <= 0.05 * rows]
 
 
 def selection(source: Source, fitted: Fitted, wanted: Outputs) -> tuple[Sql, int]:
@@ -146,7 +106,7 @@ def _fetch(
         values = {f"v{i}": value for i, value in enumerate(wanted(Scores(row, fitted)))}
         return row.in_order(values | {name: column(name) for name in places})
 
-    few = 0 < (data.size or 0) < _FEWEST_ROWS and data.where is None and data.con is None
+    few = 0 < (data.size or 0) < FEWEST_ROWS and data.where is None and data.con is None
     if (
         few
         and is_pandas(data.data)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class Roles:
     lists: frozenset[str]
     sample: Sample
 
-    @property
+    @cached_property
     def numeric(self) -> list[str]:
         return [name for name, family in self.families.items() if family in NUMERIC]
 

@@ -7,8 +7,9 @@ from sqlnb.core.fitted import Fitted
 from sqlnb.data.source import Column, Source
 from sqlnb.engines import Engine, Input, Table, connect, has_database
 from sqlnb.errors import SqlnbError, listing
+from sqlnb.operations.blind import warn_of_blind_features
 from sqlnb.operations.labels import check_columns
-from sqlnb.operations.predict import opened, selection, warn_of_blind_features
+from sqlnb.operations.predict import opened, selection
 from sqlnb.queries.predict import MARK, Output, Outputs, output_columns, written_by_sqlnb
 from sqlnb.sqlgen import (
     NULL,

@@ -37,13 +37,9 @@ class Job:
         """Under other options, the numeric columns that were given no family take that of `--numeric`."""
         options = options or self.options
         given = {self.source.find(name).name for name in options.families}
+        free = set(self.roles.numeric) - given
         return tuple(
-            roles.feature(
-                name,
-                options.numeric if name in self.roles.numeric and name not in given else family,
-                self.roles,
-                options,
-            )
+            roles.feature(name, options.numeric if name in free else family, self.roles, options)
             for name, family in self.roles.families.items()
         )
 
@@ -71,9 +67,7 @@ def prepared(
         if options.quantile_classes:
             target = _with_quantile_classes(engine, source, target, options.quantile_classes)
             source = labels.in_quantile_classes(source, target)
-        found = roles.assign(
-            engine, source, options, [*taken, *reserved, *[options.weight or ""] * bool(options.weight)]
-        )
+        found = roles.assign(engine, source, options, [*taken, *reserved, *filter(None, [options.weight])])
         if not found.sample.whole and (spread or roles.needs_spread_sample(found.families.values())):
             found = replace(found, sample=sample.spread(engine, source, found.numeric))
         spec = Spec(

@@ -49,19 +49,33 @@ class Rows:
         return [count, bind("SUM($v)", v=first), idiom("sum_of_products", a=first, b=value)][: degree + 1]
 
 
+def histogrammed(rows: Rows, tallies: Mapping[str, Tally]) -> list[str]:
+    """The keyed tallies to count in the scan for the moments, where another scan would cost more."""
+    source = rows.row.source
+    if rows.weight or not source.dialect.has("histogram") or source.columnar:
+        return []
+    return [name for name, tally in tallies.items() if _has_few_keys(tally)][:_MOMENTS_PER_SCAN]
+
+
+def _has_few_keys(tally: Tally) -> bool:
+    return bool(tally.size and tally.size <= _JOINT_CELLS and not tally.value)
+
+
 def moments(rows: Rows, tallies: Mapping[str, Tally]) -> Iterator[tuple[list[str], Sql]]:
-    """Rows of: fold, label, rows, rows with weight, least weight, weight, then each tally's sums."""
+    """Rows of: fold, label, rows, rows with weight, least weight, weight, then each tally's sums.
+
+    Those of a keyed tally are the count of the rows that have a key, and a map of each key's count.
+    """
     names = list(tallies)
+    weighed = "COUNT(CASE WHEN w > 0 THEN 1 END), MIN(w)" if rows.weight else "COUNT(*), 1"
     for start in range(0, max(len(names), 1), _MOMENTS_PER_SCAN):
         chunk = names[start : start + _MOMENTS_PER_SCAN]
-        values = {f"v{i}": value for i, name in enumerate(chunk) if (value := tallies[name].value)}
-        weighed = "COUNT(CASE WHEN w > 0 THEN 1 END), MIN(w)" if rows.weight else "COUNT(*), 1"
-        sums = [native(f"COUNT(*), {weighed}"), *rows.sums(None)]
-        sums += [
-            part
-            for value, name in zip(values, chunk)
-            for part in rows.sums(column(value), tallies[name].degree)
-        ]
+        values, sums = {}, [native(f"COUNT(*), {weighed}"), *rows.sums(None)]
+        for place, tally in enumerate(tallies[name] for name in chunk):
+            values[f"v{place}"], value = tally.key or tally.value or NULL, column(f"v{place}")
+            sums += rows.sums(value, tally.degree)
+            if tally.key:
+                sums.append(idiom("histogram", x=value, most=integer(limits.LEVELS)))
         yield chunk, _grouped([*rows.lead, *sums], rows.relation(values), rows.groups)
 
 
@@ -69,9 +83,7 @@ def crosstabs(
     rows: Rows, tallies: Mapping[str, Tally], groups: int, large: bool
 ) -> Iterator[tuple[list[str], Sql]]:
     """Rows of: fold, label, which member of the scan, a key for each member, sums."""
-    shared = {
-        name: t.size for name, t in tallies.items() if t.size and t.size <= _JOINT_CELLS and not t.value
-    }
+    shared = {name: tally.size or 0 for name, tally in tallies.items() if _has_few_keys(tally)}
     for name in tallies:
         if name not in shared:
             yield [name], _alone(rows, tallies[name])
@@ -131,7 +143,7 @@ def _alone(rows: Rows, tally: Tally) -> Sql:
         [*rows.groups, column("k0")],
     )
     if tally.most is None:
-        return query
+        return native("$query\nLIMIT $most", query=query, most=integer(MOST_ROWS))
     return bind(
         """SELECT fold, label, member, k0, s0
            FROM (SELECT *, DENSE_RANK() OVER (ORDER BY seen DESC, k0) AS place

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sqlnb.data.values import Floats, Kind, Value, matches, spell, twins
+from sqlnb.data.values import Floats, Kind, Spellings, Value, spell
 from sqlnb.sqlgen import (
     NULL,
     ZERO,
@@ -28,7 +28,7 @@ from sqlnb.sqlgen import (
     text,
 )
 from sqlnb.sqlgen.layout import cases
-from sqlnb.terms.folding import folded
+from sqlnb.terms.matching import matched
 from sqlnb.terms.row import FEW, Row
 
 MISSING = "(missing)"
@@ -45,6 +45,10 @@ class Axis(ABC):
     @abstractmethod
     def slot(self, row: Row) -> Sql:
         """From 1 to `size`; NULL for a value that has no slot."""
+
+    def place(self, row: Row) -> Sql:
+        """The slot, counted from 0; -1 for a value that has none."""
+        return bind("COALESCE($slot, 0) - 1", slot=self.slot(row))
 
     def choose(self, row: Row, results: Sequence[Sql], otherwise: Sql) -> Sql:
         """The result for the row's slot, as a CASE that a person can read."""
@@ -82,36 +86,16 @@ class Levels(Axis):
         return (len(self.levels) if self.groups is None else self.group_count) + self.null_slot
 
     @cached_property
-    def _matches(self) -> dict[Kind, Mapping[Value, int]]:
-        return {}
-
-    @cached_property
-    def _twins(self) -> list[str]:
-        return [value for group in twins(self.levels) for value in group]
+    def _spellings(self) -> Spellings:
+        return Spellings(self.levels)
 
     def _key(self, row: Row) -> tuple[Sql, Mapping[Value, int]]:
         """The row's value in the form that is matched, and the slot (from 0) for each known form."""
         x, kind = row.source.level(self.column)
-        if kind not in self._matches:
-            found = matches(self.levels, kind)
-            self._matches[kind] = (
-                found if self.groups is None else {k: self.groups[i] for k, i in found.items()}
-            )
-        if kind is not Kind.TEXT:
-            return x, self._matches[kind]
-        slots = self._matches[kind]
-        key = folded(row, self.column, x, [str(known) for known in slots])
-        if not self._twins:
-            return key, slots
-        # Where comparisons ignore trailing spaces, a mark at the end makes them count.
-        x, mark = (idiom("sealed", x=x), "|") if row.dialect.has("sealed") else (x, "")
-        marked = [twin + mark for twin in self._twins]
-        if len(marked) > FEW:
-            is_twin = bind("$at IS NOT NULL", at=row.position(f"{self.column}_twins", x, marked))
-            key = case([(is_twin, concat([text(" "), x]))], key)
-        else:
-            key = cases([(text(twin), text(" " + twin)) for twin in marked], key, of=x)
-        return key, {f"{k}{mark}" if str(k).startswith(" ") else k: at for k, at in slots.items()}
+        slots = self._spellings.places(kind)
+        if self.groups is not None:
+            slots = {key: self.groups[place] for key, place in slots.items()}
+        return matched(row, self.column, self._spellings, slots) if kind is Kind.TEXT else (x, slots)
 
     def without(self, gone: Set[Value]) -> "Levels":
         """The slots stay as they are."""
@@ -199,7 +183,9 @@ class Levels(Axis):
         x, kind = row.source.level(self.column)
         if kind is Kind.INTEGER or kind is Kind.TEXT:
             value = idiom("text", x=x)
-        else:  # engines print booleans and floats in different ways
+        elif kind is Kind.BOOLEAN:  # engines print booleans and floats in different ways
+            value = case([(literal(truth), text(spell(truth))) for truth in (True, False)], of=x)
+        else:
             alone = Levels(self.column, self.levels)
             value = alone.choose(row, [text(label) for label in alone.labels()], NULL)
         return concat([text(" = "), bind("COALESCE($x, $missing)", x=value, missing=text(MISSING))])

@@ -36,15 +36,17 @@ def _polynomials(row: Row, terms: Sequence[Polynomial]) -> list[Sql]:
     ]
     powers = row.let("powers", idiom("vector", values=[x for u in filled for x in (u, bind("$u * $u", u=u))]))
     flags = idiom("vector", values=[double(bind("$u IS NOT NULL", u=u)) for u in offsets])
-    present = row.let("present", case([(is_null(total(offsets)), flags)]))
+    gaps = row.let("gaps", is_null(total(offsets)))
+    present = row.let("present", case([(gaps, flags)], array([])))
     return [
         bind(
-            "$varying + COALESCE($some, $all)",
+            "$varying + CASE WHEN $gaps THEN $some ELSE $all END",
+            gaps=gaps,
             varying=idiom("dot", left=powers, right=array(values[:, 1:].ravel().tolist())),
             some=idiom("dot", left=present, right=array(values[:, 0].tolist())),
             all=number(values[:, 0].sum()),
         )
-        for values in np.moveaxis([term.values for term in terms], -1, 0)
+        for values in np.stack([term.values for term in terms]).transpose(2, 0, 1)
     ]
 
 

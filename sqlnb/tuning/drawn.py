@@ -16,7 +16,7 @@ from sqlnb.operations import sample
 from sqlnb.operations.labels import weight_of
 from sqlnb.operations.train import Job
 from sqlnb.queries.scores import Scores
-from sqlnb.sqlgen import ONE, Sql, bind, double
+from sqlnb.sqlgen import ONE, Sql, double
 from sqlnb.terms import Levels, Row
 from sqlnb.tuning import folds
 from sqlnb.tuning.folds import Folded, Folding
@@ -78,7 +78,7 @@ def _columns(job: Job, plain: Fitted, rows: Folded, fold: Key, model: Fitted) ->
     scores = Scores(row, model)
 
     def code(name: str, levels: tuple[Value, ...]) -> Sql:
-        return double(bind("COALESCE($slot, 0) - 1", slot=Levels(name, levels).slot(row)))
+        return double(Levels(name, levels).place(row))
 
     wanted = [[code(LABEL, plain.classes)], [weight_of(source, job.spec.weight) or ONE]]
     for fit in model.fits:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
+from sqlnb.engines.files.hopeful import Misread
 from sqlnb.engines.files.locate import FORMATS, extension
 from sqlnb.errors import SqlnbError
 
@@ -133,6 +134,8 @@ _ADVICE = {
 def refusal(error: Exception) -> SqlnbError:
     """DuckDB's error as one line."""
     message = str(error)
+    if Misread.SIGN in message.partition("\n")[0]:
+        return Misread("The file has changed since it was first read. Try again.")
     if line := re.search(r"CSV Error on Line: (\d+)", message):
         return SqlnbError(_csv_problem(message, int(line[1])))
     first = " ".join(re.split(r"\n\n|\nLINE |\n\tCandidate", message)[0].split())[:400].rstrip(".")

@@ -17,7 +17,7 @@ from sqlnb.engines.base import Engine
 from sqlnb.engines.files import delimited, typing_text
 from sqlnb.engines.files.locate import FORMATS, File, extension, locate
 from sqlnb.errors import SqlnbError, require
-from sqlnb.sqlgen import DUCKDB, NULL, Sql, alias, bind, case, column, joined, literal, native, subquery, text
+from sqlnb.sqlgen import DUCKDB, Sql, alias, bind, joined, literal, native, subquery, text
 
 
 def read(engine: Engine, data: object, reading: Reading, typing: Typing, temp_dir: str | None) -> Source:
@@ -31,6 +31,8 @@ def read(engine: Engine, data: object, reading: Reading, typing: Typing, temp_di
     title = "standard input" if data == "-" else repr(str(data))
     try:
         found = [File(Path("-"))] if data == "-" else locate(data)
+        if not all(file.path.is_file() for file in found):
+            reading = replace(reading, hopeful=False)  # a pipe allows no second attempt
         found = [file if file.path.is_file() else File(_spooled(file.path, spare())) for file in found]
         formats = {FORMATS.get(extension(file.path), "csv") for file in found}
         if len(formats) > 1:
@@ -68,10 +70,8 @@ def _paths(found: Sequence[File]) -> Sql:
     return bind("[$paths]", paths=[text(glob.escape(str(file.path.absolute()))) for file in found])
 
 
-def _with_partitions(
-    scan: Sql, columns: Sequence[Sql], names: Sequence[str], found: Sequence[File]
-) -> tuple[Sql, list[str]]:
-    """A query for `columns`, and for the partition keys that the files do not hold themselves."""
+def _with_partitions(scan: Sql, names: Sequence[str], found: Sequence[File]) -> tuple[Sql, list[str]]:
+    """A query for every column, and for the partition keys that the files do not hold themselves."""
     held = {name.lower() for name in names}
     keys = list(dict.fromkeys(key for file in found for key, _ in file.partitions if key.lower() not in held))
     extra = [
@@ -84,7 +84,7 @@ def _with_partitions(
         )
         for key in keys
     ]
-    return bind("SELECT $columns FROM $scan", columns=[*columns, *extra], scan=scan), keys
+    return bind("SELECT $columns FROM $scan", columns=[native("*"), *extra], scan=scan), keys
 
 
 def _parquet(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text.Spelled]:
@@ -101,7 +101,7 @@ def _parquet(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text
         return Source(
             scan, columns, DUCKDB, columnar=True, coded=True, position=position
         ), typing_text.Spelled()
-    query, keys = _with_partitions(scan, [native("*")], names, found)
+    query, keys = _with_partitions(scan, names, found)
     # A column that is numbers in one part and text in another arrives as text.
     mixed = engine.rows(
         bind(
@@ -138,7 +138,7 @@ def _json(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text.Sp
         for name, found_type in types.items()
     ]
     scan = native(f"read_json($paths, {options}, columns = {{$types}})", paths=_paths(found), types=pinned)
-    query, keys = _with_partitions(scan, [native("*")], list(types), found)
+    query, keys = _with_partitions(scan, list(types), found)
     relation = subquery(query, "data")
     return Source(relation, engine.describe(relation), DUCKDB), typing_text.Spelled((*mixed, *keys))
 
@@ -155,23 +155,13 @@ def _delimited(
     queries = []
     names: dict[str, str] = {}
     for layout, group in groups.items():
-        trimmed = [alias(bind("TRIM($x)", x=column(name)), name) for name in layout.names]
-        query, keys = _with_partitions(layout.scan(_paths(group)), trimmed, layout.names, group)
+        query, keys = _with_partitions(layout.scan(_paths(group)), layout.names, group)
         queries.append(query)
         names |= {name.lower(): name for name in (*layout.names, *keys) if name.lower() not in names}
     columns = tuple(Column(name, Kind.TEXT) for name in names.values())
-    markers = [null.strip() for null in ("", *reading.null)]
-    markers += [
-        marker + zeros for marker in markers if marker.lstrip("-").isdigit() for zeros in (".0", ".00", ",0")
-    ]
-    nulls = [(text(marker), NULL) for marker in markers]
-    cells = [alias(case(nulls, column(name), of=column(name)), name) for name in names.values()]
-    every_file = subquery(joined("\nUNION ALL BY NAME\n", queries), "cells")
-    source = Source(
-        subquery(bind("SELECT $cells FROM $files", cells=cells, files=every_file), "data"), columns, DUCKDB
-    )
+    source = Source(subquery(joined("\nUNION ALL BY NAME\n", queries), "data"), columns, DUCKDB)
     first = next(iter(groups))
-    return source, typing_text.Spelled(tuple(names.values()), first.head, first.delimiter == ";")
+    return source, typing_text.Spelled(tuple(names.values()), first.head, first.delimiter == ";", raw=True)
 
 
 def _sheet_as_csv(path: Path, copy: Path) -> Path:

@@ -3,46 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import IntFlag, auto
 
 from sqlnb.data.source import Column, Reading, Source, Typing, loose
 from sqlnb.data.values import MISSING, Kind
 from sqlnb.engines.base import Engine
-from sqlnb.sqlgen import NULL, Sql, alias, bind, case, column, integer, native, text
-
-_DRESS = "[ \u00a0\u202f\u2009]?[$€£¥₹%][ \u00a0\u202f]?"
-_SPACED = r"(\d)[ '’_" + "\u00a0\u202f\u2009" + r"](\d\d\d)"
-_EXPONENT = r"([eE][-+]?\d+)?"
-_ISO_DATE = r"\d{4}-\d\d-\d\d"
-
-
-class Shape(IntFlag):
-    """How a cell is written."""
-
-    INTEGER = auto()
-    EITHER = auto()  # a number that reads the same under both decimal marks
-    POINT = auto()
-    COMMA = auto()
-    POINT_OR_GROUP = auto()  # 1.234
-    COMMA_OR_GROUP = auto()  # 1,234
-    DRESSED = auto()  # with a currency or percent sign, spaces, or brackets for a minus
-    CODE = auto()  # digits that a number would not keep: 007, or very many
-    DATE = auto()
-    TIMESTAMP = auto()
-    WORD = auto()
-    ABSENT = auto()
-
-
-_PLAIN = [
-    (Shape.POINT_OR_GROUP, r"[-+]?[1-9]\d{0,2}\.\d{3}"),
-    (Shape.POINT, r"[-+]?(\d+\.\d*|\.\d+)" + _EXPONENT),
-    (Shape.CODE, r"0\d+|\d{19,}|\+\d{7,}"),
-    (Shape.EITHER, r"(?i)[-+]?(\d+" + _EXPONENT + "|nan|inf|infinity)"),
-    (Shape.COMMA_OR_GROUP, r"[-+]?[1-9]\d{0,2},\d{3}"),
-    (Shape.COMMA, r"[-+]?(\d*,\d+" + _EXPONENT + r"|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)"),
-    (Shape.POINT | Shape.DRESSED, r"[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?"),
-]
-_DATES = Shape.DATE | Shape.TIMESTAMP
+from sqlnb.engines.files import hopeful
+from sqlnb.engines.files.cells import DATES, Shape, cleaned, is_missing, shape_of, undressed
+from sqlnb.sqlgen import NULL, Sql, alias, bind, case, column, integer
 
 
 @dataclass(frozen=True)
@@ -52,6 +19,7 @@ class Spelled:
     names: tuple[str, ...] = ()
     head: Mapping[str, Sequence[str]] = field(default_factory=dict)  # first cells, to skip plain words
     european: bool = False  # a semicolon file, where 1.234 may well be a thousand and more
+    raw: bool = False  # the cells still have their outer spaces and markers for NULL
 
 
 def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, typing: Typing) -> Source:
@@ -62,6 +30,24 @@ def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, ty
         for name in spelled.names
         if (wanted is None or loose(name) in wanted) and not _plainly_words(spelled.head.get(name, ()))
     ]
+    # The mark of an earlier file settles a doubt only if this one is in the same style.
+    alike = typing.decimal is None or (typing.decimal == ",") == spelled.european
+    inherited = typing.decimal if alike else None
+    if spelled.raw:
+        cells = {held.name: cleaned(column(held.name), reading.null) for held in source.columns}
+        if reading.hopeful and (
+            hoped := hopeful.typed(
+                source, cells, {n: spelled.head.get(n, ()) for n in names}, levels, reading
+            )
+        ):
+            return replace(hoped, decimal=hoped.decimal or inherited)
+        source = source.reshaped(
+            bind(
+                "SELECT $cells FROM $data",
+                cells=list(map(alias, cells.values(), cells)),
+                data=source.relation,
+            )
+        )
     if not names:
         return source
     # The cells are stacked, so that the long test of their shape is planned once however wide the file is.
@@ -69,16 +55,14 @@ def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, ty
         """SELECT place, BIT_OR($shape)
            FROM (SELECT UNNEST([$places]) AS place, UNNEST([$cells]) AS cell FROM $data)
            GROUP BY place""",
-        shape=_shape(column("cell")),
+        shape=shape_of(column("cell")),
         places=[integer(i) for i in range(len(names))],
         cells=[column(name) for name in names],
         data=source.relation,
     )
     shapes = {names[place]: Shape(bits) & ~Shape.ABSENT for place, bits in engine.rows(survey)}
-    numeric = [shape for shape in shapes.values() if not shape & (Shape.WORD | _DATES)]
-    # The mark of an earlier file settles a doubt only if this one is in the same style.
-    alike = typing.decimal is None or (typing.decimal == ",") == spelled.european
-    file_mark = reading.decimal or _mark(numeric) or (typing.decimal if alike else None)
+    numeric = [shape for shape in shapes.values() if not shape & (Shape.WORD | DATES)]
+    file_mark = reading.decimal or _mark(numeric) or inherited
     columns, values = [], []
     for held in source.columns:
         value = column(held.name)
@@ -103,43 +87,6 @@ def _plainly_words(cells: Sequence[str]) -> bool:
     )
 
 
-def _matches(x: Sql, pattern: str) -> Sql:
-    return native("regexp_full_match($x, $pattern)", x=x, pattern=text(pattern))
-
-
-def _is_missing(x: Sql) -> Sql:
-    return _matches(x, "(?i)" + "|".join(map(re.escape, MISSING)))
-
-
-def _undressed(x: Sql) -> Sql:
-    bare = bind("regexp_replace(replace($x, '−', '-'), $dress, '', 'g')", x=x, dress=text(_DRESS))
-    for _ in range(2):  # the matches in 1 234 567 overlap
-        bare = bind(r"regexp_replace($x, $spaced, '\1\2', 'g')", x=bare, spaced=text(_SPACED))
-    return bind(r"regexp_replace($x, '^\((.*)\)$|^(.*\d)-$', '-\1\2')", x=bare)
-
-
-def _shape(x: Sql) -> Sql:
-    """The commonest shapes come first, so that most cells pass one cheap test."""
-    tests = [
-        (bind("$x IS NULL", x=x), Shape.ABSENT),
-        (bind("CAST(TRY_CAST($x AS BIGINT) AS VARCHAR) = $x", x=x), Shape.INTEGER),
-        *[(_matches(x, pattern), shape) for shape, pattern in _PLAIN],
-        (_is_missing(x), Shape.ABSENT),
-        (bind("$looks AND TRY_CAST($x AS DATE) IS NOT NULL", looks=_matches(x, _ISO_DATE), x=x), Shape.DATE),
-        (
-            bind(
-                "$looks AND TRY_CAST($x AS TIMESTAMP) IS NOT NULL",
-                looks=_matches(x, _ISO_DATE + "[ T][0-9:.]+"),
-                x=x,
-            ),
-            Shape.TIMESTAMP,
-        ),
-        (bind("NOT $digits", digits=_matches(x, r"\PL*\d\PL*")), Shape.WORD),
-        *[(_matches(_undressed(x), pattern), shape | Shape.DRESSED) for shape, pattern in _PLAIN],
-    ]
-    return case([(test, integer(shape)) for test, shape in tests], integer(Shape.WORD))
-
-
 def _mark(shapes: Sequence[Shape]) -> str | None:
     """The decimal mark, if the cells show one and only one."""
     marks = [mark for mark, sign in ((".", Shape.POINT), (",", Shape.COMMA)) if any(s & sign for s in shapes)]
@@ -150,20 +97,20 @@ def _as_level(held: Column, shape: Shape) -> tuple[Column, Sql]:
     x = column(held.name)
     if shape == Shape.INTEGER:
         return _as_value(held, shape, None)
-    return held, x if shape & Shape.WORD else case([(_is_missing(x), NULL)], x)
+    return held, x if shape & Shape.WORD else case([(is_missing(x), NULL)], x)
 
 
 def _as_value(held: Column, shape: Shape, mark: str | None) -> tuple[Column, Sql]:
     x = column(held.name)
     if shape == Shape.INTEGER:
         return replace(held, kind=Kind.INTEGER), bind("TRY_CAST($x AS BIGINT)", x=x)
-    if not shape & ~_DATES:
+    if not shape & ~DATES:
         cast = "TRY_CAST($x AS DATE)" if shape == Shape.DATE else "TRY_CAST($x AS TIMESTAMP)"
         return replace(held, kind=Kind.DATE), bind(cast, x=x)
     # Beside fractions, 07 is a padded number. Among whole numbers it is a code.
-    if shape & (Shape.WORD | _DATES) or (shape & Shape.CODE and not shape & (Shape.POINT | Shape.COMMA)):
+    if shape & (Shape.WORD | DATES) or (shape & Shape.CODE and not shape & (Shape.POINT | Shape.COMMA)):
         return _as_level(held, shape)
-    digits = _undressed(x) if shape & Shape.DRESSED else x
+    digits = undressed(x) if shape & Shape.DRESSED else x
     if mark == ",":
         digits = bind("replace(replace($x, '.', ''), ',', '.')", x=digits)
     elif shape & (Shape.COMMA_OR_GROUP | Shape.DRESSED):
@@ -182,11 +129,11 @@ def _doubt(
     def cells(of: Shape) -> tuple[int, int, str]:
         query = "SELECT COUNT(*), approx_count_distinct($x), MIN($x) FROM $data WHERE $shape & $of <> 0"
         [row] = engine.rows(
-            bind(query, x=column(name), data=source.relation, shape=_shape(column(name)), of=integer(of))
+            bind(query, x=column(name), data=source.relation, shape=shape_of(column(name)), of=integer(of))
         )
         return row
 
-    place, words = f"Column {name!r} of {source.title}", Shape.WORD | _DATES
+    place, words = f"Column {name!r} of {source.title}", Shape.WORD | DATES
     if shape & words:
         if not shape & ~words & ~Shape.DRESSED & ~Shape.CODE:
             return None

@@ -10,6 +10,7 @@ BIGQUERY = Dialect(
         "text": "COLLATE(CAST($x AS STRING), '')",
         "whole": "CAST(FLOOR($x) AS INT64)",
         "decimal_text": "FORMAT('%.*f', $digits, ROUND($x, $digits) + 0)",
+        "trim": "TRIM($x, ' ')",
         "fold": "LOWER(TRIM($x, ' '))",
         "fold_letters": "LOWER(TRANSLATE(TRIM($x, ' '), $capitals, $small))",
     },

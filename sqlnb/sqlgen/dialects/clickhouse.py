@@ -15,6 +15,7 @@ CLICKHOUSE = Dialect(
         "whole": "accurateCastOrNull(floor($x), 'Int64')",  # a NULL may hide a NaN, which toInt64 refuses
         "decimal_text": r"replaceRegexpOne(toDecimalString($x, $digits), '^-([0.]+)$', '\\1')",
         "exp": "exp($x)",
+        "trim": "trimBoth($x)",
         "fold": "lower(trimBoth($x))",
         "fold_letters": "lower(translateUTF8(trimBoth($x), $capitals, $small))",
         # A LEFT JOIN fills in a type's default, which is 0 unless the type can be NULL.

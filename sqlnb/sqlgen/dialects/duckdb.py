@@ -8,6 +8,7 @@ DUCKDB = Dialect(
     {
         "exp": "EXP($x)",
         # Without the second argument, TRIM here also takes other kinds of space.
+        "trim": "TRIM($x, ' ')",
         "fold": "LOWER(TRIM($x, ' '))",
         "fold_letters": "LOWER(TRIM($x, ' '))",
         # TRIM is slow. With few levels it runs once for each, but with many it would run for every row.
@@ -27,6 +28,7 @@ DUCKDB = Dialect(
         "all_except": "COLUMNS(LAMBDA name: name NOT IN ($spelled))",
         "decimal_text": "CAST(CAST($x AS DECIMAL(18, $digits)) AS VARCHAR)",  # a wider one is far slower
         "enum": "CAST($x AS ENUM($values))",
+        "histogram": "CASE WHEN CARDINALITY(HISTOGRAM($x)) <= $most THEN HISTOGRAM($x) END",
         "unnest": "UNNEST($values)",
         "vector": "[$values]",
         "dot": "LIST_INNER_PRODUCT($left, $right)",

@@ -11,6 +11,7 @@ STANDARD = {
     "greatest": "GREATEST($values)",
     # Some engines raise on underflow.
     "exp": "CASE WHEN $x! > -700 THEN EXP($x) ELSE 0 END",
+    "trim": "TRIM($x)",
     "fold": "LOWER(TRIM($x))",
     # Of every letter. `fold` need only know ASCII, and `fold_letters` the capitals that it is given.
     "fold_any": "LOWER(TRIM($x))",

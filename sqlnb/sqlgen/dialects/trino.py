@@ -8,6 +8,7 @@ TRINO = Dialect(
     {
         "concat": "($joined)",
         # A plain TRIM also takes other kinds of space. LOWER works letter by letter.
+        "trim": "TRIM(BOTH ' ' FROM $x)",
         "fold": "LOWER(TRIM(BOTH ' ' FROM $x))",
         "fold_letters": "LOWER(TRIM(BOTH ' ' FROM $x))",
         "lateral": "CROSS JOIN LATERAL $step",

@@ -3,6 +3,8 @@
 import csv
 import gzip
 import io
+import re
+import warnings
 from pathlib import Path
 
 import duckdb
@@ -194,3 +196,64 @@ def test_json_dates_stay_as_written_and_keys_must_agree(folder):
     Path("t.jsonl").write_text('{"x": 1, "y": "a"}\n{"X": 2, "y": "b"}\n')
     with pytest.raises(sqlnb.SqlnbError, match="letter case"):
         sqlnb.fit("t.jsonl", "y")
+
+
+def long_file(path, **last):
+    """Plain rows, then a last one with some cells replaced, far past the first look."""
+    rows = [
+        {
+            "n": i % 50,
+            "f": f"{i % 37}.25",
+            "day": f"2026-01-{i % 28 + 1:02}",
+            "c": "uvw"[i % 3],
+            "y": i % 5 % 2,
+        }
+        for i in range(5000)
+    ]
+    pd.DataFrame([*rows, rows[0] | last]).to_csv(path, index=False)
+    return path
+
+
+def test_a_plain_file_is_scanned_once_for_each_job(tmp_path, caplog):
+    path = long_file(tmp_path / "t.csv", n=" 7", f="NA")
+    with caplog.at_level("DEBUG", "sqlnb.sql"):
+        model = sqlnb.fit(path, "y")
+        model.predict_to(path, tmp_path / "out.parquet")
+        model.evaluate(path)
+    scans = [sql for sql in caplog.messages if "read_csv" in sql]
+    assert len([sql for sql in scans if not re.search(r"LIMIT (20|2048)\b", sql)]) == 3
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        *(
+            {"n": cell}
+            for cell in ["1.5", "007", "1e3", "$4", "1,234", "+5", "\u00a03", "?", "9" * 25, "many"]
+        ),
+        *({"f": cell} for cell in ["1,5", "1,234.5", "12%", "inf", "07", "(2.5)", "  ", "0x10", "few"]),
+        *({"day": cell} for cell in ["2026-01-01 10:00:00", "2026-02-30", "N/A"]),
+        *({"c": cell} for cell in [" u", "u\u00a0", "  ", "\u3000u"]),
+        {"y": "1.0"},
+    ],
+    ids=ascii,
+)
+def test_a_late_cell_has_the_same_say_as_in_a_full_survey(tmp_path, last):
+    """A filter makes sqlnb survey the whole file first."""
+    path, model = long_file(tmp_path / "t.csv", **last), sqlnb.fit(long_file(tmp_path / "plain.csv"), "y")
+
+    def outcome(job):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return job()
+        except sqlnb.SqlnbError as error:
+            return str(error)
+
+    def outcomes(**options):
+        return [
+            outcome(lambda: sqlnb.fit(path, "y", exclude="day", **options).fitted.batches),
+            outcome(lambda: model.predict_frame(path, **options).tail(3).to_csv()),
+            outcome(lambda: round(model.evaluate(path, **options).auc, 12)),
+        ]
+
+    assert outcomes() == outcomes(where="true")

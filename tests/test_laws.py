@@ -168,11 +168,11 @@ def test_every_kind_of_model_obeys_them(kind, classes, tmp_path, exported):
 
 
 @pytest.mark.parametrize("numeric", ["gaussian", "kde", "binned"])
-def test_the_vector_shape_equals_the_plain_one(numeric, monkeypatch, exported):
+def test_the_vector_shape_equals_the_plain_one(numeric, monkeypatch):
     table = mixed(900, classes=range(9))
     model = sqlnb.fit(table, "y", numeric=numeric, text="note")
     assert "LIST_INNER_PRODUCT" not in model.export_sql("t")
-    plain = exported(model, table).filter(like="p_").to_numpy()
+    plain = duckdb.from_df(table).query("t", model.export_sql("t")).df().filter(like="p_").to_numpy()
     assert model.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
     monkeypatch.setattr("sqlnb.terms.vectors._MANY_VALUES", 0)
     assert "LIST_SELECT" in model.export_sql("t")

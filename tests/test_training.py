@@ -288,7 +288,7 @@ def test_twins_stay_apart_unless_joined(exported):
 
 @pytest.mark.parametrize("trained, scored", [("t.csv", "t.parquet"), ("t.parquet", "t.csv")])
 def test_twins_match_whether_or_not_the_file_keeps_outer_spaces(tmp_path, trained, scored):
-    table = pd.DataFrame({"c": ["US", "US", "us ", "us ", "fr"] * 10, "y": list("aabba") * 10})
+    table = pd.DataFrame({"c": ["US", "US", "us ", "us ", "fr"] * 4, "y": list("aabba") * 4})
     table.to_csv(tmp_path / "t.csv", index=False)
     table.to_parquet(tmp_path / "t.parquet")
     with pytest.warns(sqlnb.SqlnbWarning, match="stay apart"):

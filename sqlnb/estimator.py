@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 
 from sqlnb.api import trained
 from sqlnb.core.options import Options
+from sqlnb.data.source import loose
+from sqlnb.data.values import Value, in_order, plain
 from sqlnb.engines import Input
 from sqlnb.errors import SqlnbError, require
 from sqlnb.model import Model
+from sqlnb.operations.train import prepared
 
 if not TYPE_CHECKING:
     require("sklearn", "sklearn")
@@ -30,6 +33,10 @@ class InvalidInput(SqlnbError, ValueError):
     """scikit-learn's tools expect a refusal to be a ValueError."""
 
 
+class InvalidType(InvalidInput, TypeError):
+    """Or a TypeError, where the kind of input is at fault."""
+
+
 @contextmanager
 def _as_value_errors() -> Iterator[None]:
     try:
@@ -39,7 +46,10 @@ def _as_value_errors() -> Iterator[None]:
 
 
 class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The parameters are those of `sqlnb.fit`. After fitting, `model_` is a `sqlnb.Model` of class indexes.
+    """The parameters are the training options of `sqlnb.fit`, but for those that name the label or weights.
+
+    `prior` may also be a list in the order of `classes_`. After fitting, `model_` is a `sqlnb.Model` with the
+    same labels, which can be saved or exported as SQL.
 
     A pandas or Polars frame is taken as it is, text and NULLs included, and its columns get their roles as in
     `sqlnb.fit`. An array must hold numbers, and all its columns are used, under the names x0, x1, ...
@@ -54,15 +64,20 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self,
         *,
         alpha: float = 1.0,
-        prior: Mapping[Any, float] | str | None = None,
+        prior: Mapping[Any, float] | Sequence[float] | str | None = None,
         numeric: str = "gaussian",
         bandwidth_adjust: float = 1.0,
         bins: int = 10,
+        feature: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         text: Sequence[str] | None = None,
         exclude: Sequence[str] | None = None,
         family: Mapping[str, str] | None = None,
         null_as_level: bool = False,
+        ignore_case: bool = False,
+        min_count: int = 1,
+        max_vocabulary: int = 200_000,
+        word_pairs: bool = False,
         auto: bool = False,
         seed: int = 0,
     ):
@@ -71,11 +86,16 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         self.numeric = numeric
         self.bandwidth_adjust = bandwidth_adjust
         self.bins = bins
+        self.feature = feature
         self.categorical = categorical
         self.text = text
         self.exclude = exclude
         self.family = family
         self.null_as_level = null_as_level
+        self.ignore_case = ignore_case
+        self.min_count = min_count
+        self.max_vocabulary = max_vocabulary
+        self.word_pairs = word_pairs
         self.auto = auto
         self.seed = seed
 
@@ -88,10 +108,18 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """`sample_weight` counts each row that many times."""
         rows, labels = self._frame(X, reset=True), self._labels(y)
         self.classes_ = np.unique(labels)
-        return self._train(self._labelled(rows, labels, sample_weight), every_column=not _is_frame(X))
+        target = _target(y, rows)
+        rows = self._labelled(rows, target, labels, sample_weight)
+        with _as_value_errors():
+            self.model_: Model = _weighted(trained(Input(rows), self._options(X, rows, target)), None)
+        return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
-        """Add a batch. The first call names all the `classes`; every column is used."""
+        """Add a batch. The first call names all the `classes`, and settles the columns.
+
+        What the first batch shows to be identifiers, dates or free text is left out, as in `fit`. A column
+        that is constant or empty there is kept.
+        """
         first = not hasattr(self, "model_")
         if first and classes is None:
             raise InvalidInput("classes must be passed on the first call to partial_fit.")
@@ -102,34 +130,46 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         rows, labels = self._frame(X, reset=first), self._labels(y)
         if first:
             self.classes_ = np.unique(classes)
-        rows = self._labelled(rows, labels, np.ones(len(rows)) if sample_weight is None else sample_weight)
-        if first:
-            return self._train(rows, every_column=True)
+        target = _target(y, rows) if first else self.model_.fitted.spec.target.name
+        weights = np.ones(len(rows)) if sample_weight is None else sample_weight
+        rows = self._labelled(rows, target, labels, weights)
         with _as_value_errors():
-            fitted = self.model_.fitted
-            weighted = replace(fitted, spec=replace(fitted.spec, weight=_WEIGHT))
-            self.model_: Model = Model(weighted).update(rows, force=True)
+            if first:
+                model = _first_batch(rows, self._options(X, rows, target))
+            else:
+                model = _weighted(self.model_, _WEIGHT).update(rows, force=True)
+        self.model_ = _weighted(model, None)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self)
         with _as_value_errors():
-            return np.asarray(self.classes_[self.model_.predict(self._frame(X, reset=False)).to_numpy()])
+            found = self.model_.predict(self._frame(X, reset=False))
+        return np.asarray(self.classes_[pd.Index(self._values).get_indexer(pd.Index(found))])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
         with _as_value_errors():
-            return np.array(self.model_.predict_proba(self._frame(X, reset=False)))
+            found = self.model_.predict_proba(self._frame(X, reset=False))
+        # The two orders can differ: the model puts '9' before '10'.
+        place = {label: index for index, label in enumerate(self.model_.classes)}
+        return found.to_numpy().take([place[label] for label in self._values], axis=1)
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
+
+    @property
+    def _values(self) -> list[Value]:
+        """`classes_`, as the model holds them."""
+        return [value for label in self.classes_.tolist() if (value := plain(label)) is not None]
 
     def _frame(self, X: Any, *, reset: bool) -> pd.DataFrame:
         if _is_frame(X):
             validate_data(self, X, reset=reset, skip_check_array=True)
             rows = X if isinstance(X, pd.DataFrame) else X.to_pandas()
         else:
+            _check_numbers(X)
             array = validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
             rows = pd.DataFrame(array)
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(rows.shape[1])])
@@ -142,14 +182,14 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         check_classification_targets(labels)
         return np.asarray(labels)
 
-    def _labelled(self, rows: pd.DataFrame, labels: NDArray[Any], weights: Any) -> pd.DataFrame:
+    def _labelled(self, rows: pd.DataFrame, target: str, labels: NDArray[Any], weights: Any) -> pd.DataFrame:
         check_consistent_length(rows, labels)
         indexes = pd.Index(self.classes_).get_indexer(pd.Index(labels))
         if (indexes < 0).any():
             raise InvalidInput(
                 f"The label {labels[indexes < 0][0]!r} is not among the classes {self.classes_!r}."
             )
-        extra = {_LABEL: indexes}
+        extra: dict[str, Any] = {target: pd.Categorical.from_codes(indexes, pd.Index(self._values))}
         if weights is not None:
             weights = check_array(weights, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
             if weights.shape != labels.shape:
@@ -157,20 +197,68 @@ class NaiveBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             if not weights.any():
                 raise InvalidInput("Sample weights must contain at least one non-zero number.")
             extra[_WEIGHT] = weights
-        return rows.assign(**extra)
+        return pd.concat([rows, pd.DataFrame(extra, rows.index)], axis=1)
 
-    def _train(self, rows: pd.DataFrame, *, every_column: bool) -> Self:
-        options = {**self.get_params(), "target": _LABEL, "weight": _WEIGHT if _WEIGHT in rows else None}
-        if isinstance(self.prior, Mapping):
-            place = {label: index for index, label in enumerate(self.classes_.tolist())}
-            options["prior"] = {place.get(label, f"{label} (no class)"): p for label, p in self.prior.items()}
-        if every_column:
-            others = (_LABEL, _WEIGHT, *(self.exclude or ()))
-            options["feature"] = [name for name in rows if name not in others]
-        classes = tuple(range(len(self.classes_)))
-        with _as_value_errors():
-            self.model_ = trained(Input(rows), replace(Options.of(options), classes=classes))
-        return self
+    def _options(self, X: Any, rows: pd.DataFrame, target: str) -> Options:
+        weight = _WEIGHT if _WEIGHT in rows else None
+        options = Options.of(
+            {**self.get_params(), "prior": self._prior(), "target": target, "weight": weight}
+        )
+        if not _is_frame(X) and not options.feature:
+            others = (target, weight, *options.exclude)
+            options = replace(options, feature=tuple(name for name in rows.columns if name not in others))
+        return replace(options, classes=tuple(in_order(self._values)))
+
+    def _prior(self) -> object:
+        """By class, if it was given as a list."""
+        prior: Any = self.prior
+        if hasattr(prior, "items") or np.ndim(prior) != 1 or any(isinstance(p, str) for p in prior):
+            return prior
+        if len(prior) != len(self.classes_):
+            raise InvalidInput(f"prior has {len(prior)} values. Give one for each of {self._values}.")
+        return dict(zip(self._values, prior))
+
+
+def _first_batch(rows: pd.DataFrame, options: Options) -> Model:
+    """Features are named, since a named one stays even if these rows hold one value of it, or none."""
+    untyped = [name for name, values in rows.items() if values.dtype == object and values.isna().all()]
+    data = Input(rows.astype(dict.fromkeys(untyped, "string")))
+    with prepared(data, options) as job:
+        roles = job.roles
+    fitted = trained(data, replace(options, feature=tuple(roles.families))).fitted
+    notes = replace(fitted.notes, left_out={**roles.left_out, **fitted.notes.left_out})
+    return Model(replace(fitted, notes=notes))
+
+
+def _weighted(model: Model, column: str | None) -> Model:
+    """The column of weights exists only during a call, so `model_` must not ask other data for it."""
+    fitted = model.fitted
+    if fitted.spec.weight == column:
+        return model
+    return Model(replace(fitted, spec=replace(fitted.spec, weight=column)))
+
+
+def _target(y: Any, rows: pd.DataFrame) -> str:
+    """The name of `y`, unless it has none or a column has it too."""
+    name = y.columns[0] if _is_frame(y) else getattr(y, "name", None)
+    taken = {"", _WEIGHT, *map(loose, rows.columns)}
+    return name if isinstance(name, str) and loose(name) not in taken else _LABEL
+
+
+def _check_numbers(X: Any) -> None:
+    if hasattr(X, "tocsr"):
+        raise InvalidType(
+            "Sparse input is not supported. Leave out the vectorizer or encoder and pass a DataFrame: "
+            "categories are taken as they are, and text=[...] names the columns of words."
+        )
+    if isinstance(X, list) or getattr(getattr(X, "dtype", None), "kind", None) in ("O", "S", "U"):
+        try:
+            np.asarray(X, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise InvalidType(
+                f"An array must hold only numbers ({error}). For other values pass a DataFrame; "
+                'in a pipeline, call set_output(transform="pandas").'
+            ) from error
 
 
 def _is_frame(X: object) -> bool:

@@ -117,3 +117,50 @@ def test_like_refuses_an_option_of_zero_too():
 def test_like_refuses_the_name_of_a_model():
     with pytest.raises(sqlnb.SqlnbError, match=r"sqlnb\.load"):
         sqlnb.fit(NEW, like="old.json")
+
+
+def countries(rows, seed, spellings):
+    return mixed(rows, seed)[["x", "y"]].assign(country=np.random.default_rng(seed).choice(spellings, rows))
+
+
+@pytest.mark.parametrize("spellings", [["US", "us "], ["US", "us", "us "], ["DE", " fr", "fr"]])
+@pytest.mark.parametrize(("one", "other"), [("new.csv", "new.parquet"), ("new.parquet", "new.csv")])
+@pytest.mark.filterwarnings("ignore:.*differ only")
+def test_rows_are_not_forgotten_under_other_outer_spaces(spellings, one, other, folder):
+    model, new = sqlnb.fit(countries(600, 0, spellings), "y"), countries(90, 1, spellings)
+    new.to_csv("new.csv", index=False)
+    new.to_parquet("new.parquet")
+    model.update(one).save("m.json")
+    updated = sqlnb.load("m.json")
+    with pytest.raises(sqlnb.SqlnbError, match="already added"):
+        updated.update(other)
+    with pytest.raises(sqlnb.SqlnbError, match=r"column 'country' they hold .* outer spaces"):
+        updated.forget(other)
+    assert np.abs(updated.forget(one).predict_proba(new) - model.predict_proba(new)).max(axis=None) < 1e-9
+
+
+@pytest.mark.filterwarnings("ignore:.*differ only")
+def test_outer_spaces_are_named_for_labels_and_for_part_of_a_batch(folder):
+    old, new = (countries(300, seed, ["US", "us "]) for seed in (0, 1))
+    new.to_csv("new.csv", index=False)
+    with pytest.warns(sqlnb.SqlnbWarning, match="they hold 'us ', and the model has 'us'"):
+        sqlnb.fit(old, "y").update("new.csv").forget(new[:20])
+    old, new = (rows.assign(y=rows.y + " ", country="US") for rows in (old, new[:50]))
+    new.to_csv("new.csv", index=False)
+    with pytest.raises(sqlnb.SqlnbError, match=r"In the label .* outer spaces"):
+        sqlnb.fit(old, "y").update("new.csv").forget(new)
+
+
+def test_a_warning_of_a_give_away_outlasts_an_update():
+    with pytest.warns(sqlnb.SqlnbWarning, match="'leak'") as caught:
+        model = sqlnb.fit(OLD.assign(leak=OLD.y), "y")
+    assert model.update(NEW.assign(leak=NEW.y)).fitted.notes.warnings == (str(caught[0].message),)
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "binned"])
+def test_drift_refuses_text_among_numbers(kind):
+    model, new = sqlnb.fit(OLD, "y", **KINDS[kind]), NEW.astype({"x": "string"})
+    assert model.drift(new).max_psi == model.drift(NEW).max_psi
+    new.loc[3, "x"] = "high"
+    with pytest.raises(sqlnb.SqlnbError, match=r"'x'.*1 cell.*'high'"):
+        model.drift(new)

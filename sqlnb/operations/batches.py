@@ -1,28 +1,37 @@
 """Adding and removing rows, from statistics alone."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.core.spec import Spec
-from sqlnb.data.statistics import Counts, Statistics
-from sqlnb.data.values import fold, in_order, respelled
+from sqlnb.data.statistics import Counts, Key, Statistics
+from sqlnb.data.values import Value, fold, in_order, respelled
 from sqlnb.engines import Input
-from sqlnb.errors import SqlnbError, listing
-from sqlnb.families import Feature, Moments, Text
+from sqlnb.errors import SqlnbError, listing, warn
+from sqlnb.families import Categorical, Feature, Moments, Text
 from sqlnb.families.base import ROUNDING
 from sqlnb.operations import labels, review, sample
 from sqlnb.operations.count import count
 
+_TRIMMED = "Text files lose the outer spaces of their cells, and other data keeps them."
+
 
 def fingerprint(spec: Spec, counts: Counts) -> str:
-    """The same for the same rows, in any order or file."""
-    digest = hashlib.sha256(repr((counts.classes, counts.rows)).encode())
+    """The same for the same rows, in any order or file.
+
+    Text files lose the outer spaces of their cells, so levels that have any add a second part, after a colon.
+    """
+    digest = hashlib.sha256(repr((tuple(map(_bare, counts.classes)), counts.rows)).encode())
+    spaced: list[Key] = [label for label in counts.classes if label != _bare(label)]
     for feature in sorted(spec.features, key=lambda feature: feature.name):
         found = counts.features[feature.name]
+        if isinstance(feature, Categorical) and (bare := tuple(map(_bare, found.keys))) != found.keys:
+            spaced += [key for key, trimmed in zip(found.keys, bare) if key != trimmed]
+            found = found.regrouped(bare).tidy()
         parts = [found.counts]
         if isinstance(feature, Moments):
             n, mean, m2 = found.sums[0].T
@@ -35,7 +44,17 @@ def fingerprint(spec: Spec, counts: Counts) -> str:
         digest.update(repr(keys).encode(errors="replace"))
         for part in parts:
             digest.update(np.clip(part, -1e38, 1e38).astype(np.float32).tobytes())
-    return digest.hexdigest()[:16]
+    spaces = ":" + hashlib.sha256(ascii(spaced).encode()).hexdigest()[:8] if spaced else ""
+    return digest.hexdigest()[:16] + spaces
+
+
+def _bare(key: Key) -> Key:
+    return key.strip() if isinstance(key, str) else key
+
+
+def recorded(mark: str, marks: Iterable[str]) -> bool:
+    """Whether the same was done with the same rows, whatever their outer spaces."""
+    return mark.partition(":")[0] in (other.partition(":")[0] for other in marks)
 
 
 def count_batch(
@@ -82,36 +101,60 @@ def tidied(features: Sequence[Feature], counts: Counts) -> Counts:
 
 def update(fitted: Fitted, batch: Fitted, *, force: bool) -> Fitted:
     [mark] = batch.batches
-    if mark in fitted.batches and not force:
+    if recorded(mark, fitted.batches) and not force:
         raise SqlnbError("These rows were already added to the model. Pass --force to count them again.")
-    return _added(fitted, batch, _recorded(fitted, mark))
+    return _added(fitted, batch, _marked(fitted, mark))
 
 
 def forget(fitted: Fitted, batch: Fitted, *, force: bool) -> Fitted:
-    mark = "-" + batch.batches[0][1:]
-    if mark in fitted.batches and not force:
+    [added] = batch.batches
+    mark = "-" + added[1:]
+    if recorded(mark, fitted.batches) and not force:
         raise SqlnbError("These rows were already forgotten. Pass --force to take them away again.")
     counts = combined(fitted.spec.features, fitted.counts, batch.counts, -1)
     negative = ["the label"] if (counts.weights < 0).any() or counts.rows < 0 else []
     negative += [name for name, found in counts.features.items() if (found.counts < 0).any()]
+    doubt = None if added in fitted.batches else _spaced_otherwise(fitted, batch)
     if negative:
         raise SqlnbError(
             f"Forgetting these rows would make a count negative, in {listing(negative)}. "
-            "Only rows that the model was given can be forgotten."
+            f"Only rows that the model was given can be forgotten.{f' {doubt}' if doubt else ''}"
         )
+    if doubt and not force:
+        if recorded(added, fitted.batches):
+            raise SqlnbError(f"These rows were added with other spaces around their values. {doubt}")
+        warn(f"These rows may have been added with other spaces around their values. {doubt}")
     classes = [label for label, weight in zip(counts.classes, counts.weights) if weight > 0]
     if len(classes) < 2:
         raise SqlnbError("Forgetting these rows would leave fewer than two classes. Drop the model instead.")
-    return _changed(_with_quantiles(fitted, batch, counts, -1), counts.over(classes), _recorded(fitted, mark))
+    return _changed(_with_quantiles(fitted, batch, counts, -1), counts.over(classes), _marked(fitted, mark))
 
 
-def _recorded(fitted: Fitted, mark: str) -> tuple[str, ...]:
+def _spaced_otherwise(fitted: Fitted, batch: Fitted) -> str | None:
+    """Words about a value of the batch that the model holds with other outer spaces, if there is one."""
+    columns: dict[str, tuple[Sequence[Value], Sequence[Value]]] = {
+        f"column {f.name!r}": (fitted.counts.features[f.name].values, batch.counts.features[f.name].values)
+        for f in fitted.spec.features
+        if isinstance(f, Categorical)
+    }
+    for what, (levels, values) in {"the label": (fitted.classes, batch.classes), **columns}.items():
+        given = {_bare(value): value for value in values if isinstance(value, str)}
+        for level in levels:
+            if (value := given.get(_bare(level), level)) != level:
+                return (
+                    f"In {what} they hold {value!r}, and the model has {level!r}. {_TRIMMED} "
+                    "Forget rows from the kind of data that added them."
+                )
+    return None
+
+
+def _marked(fitted: Fitted, mark: str) -> tuple[str, ...]:
     """Only the last thing done with a batch matters."""
-    return (*(batch for batch in fitted.batches if batch[1:] != mark[1:]), mark)
+    return (*(batch for batch in fitted.batches if not recorded(batch[1:], [mark[1:]])), mark)
 
 
 def merge(first: Fitted, second: Fitted, *, force: bool) -> Fitted:
-    if not force and any(mark.startswith("+") and mark in first.batches for mark in second.batches):
+    if not force and any(mark.startswith("+") and recorded(mark, first.batches) for mark in second.batches):
         raise SqlnbError(
             "Two of these models were trained on the same rows. Pass --force to count them twice."
         )
@@ -196,9 +239,7 @@ def _changed(fitted: Fitted, counts: Counts, batches: tuple[str, ...], *, prune:
         }
         features.append(feature.without(gone) if prune else feature)
     counts = replace(counts, features=statistics)
-    # Warnings of twins name levels, so they are written afresh: a forgotten value must not linger there.
-    warnings = [warning for warning in fitted.notes.warnings if "gives the label away" in warning]
-    notes = replace(fitted.notes, warnings=(*review.warnings(tuple(features), counts), *warnings))
+    notes = replace(fitted.notes, warnings=review.refreshed(fitted.notes.warnings, tuple(features), counts))
     spec = replace(fitted.spec, features=tuple(features))
     changed = replace(fitted, spec=spec, counts=counts, notes=notes, batches=batches)
     changed.prior  # noqa: B018  (a new class that the user's prior omits is refused now)

@@ -14,7 +14,7 @@ from sqlnb.errors import warn
 from sqlnb.families import Binned, Categorical, Feature, Text
 from sqlnb.families.binned import quantile_edges
 from sqlnb.operations.count import count
-from sqlnb.operations.labels import for_model
+from sqlnb.operations.labels import check_numbers, for_model
 from sqlnb.operations.sample import row_count
 from sqlnb.sqlgen import integer
 from sqlnb.terms import Bins
@@ -50,6 +50,7 @@ def drift(fitted: Fitted, data: Input) -> list[Drift]:
     typing = fitted.spec.typing(frozenset([weight] if weight else []))
     with for_model(data, fitted).open(typing) as (engine, source):
         source.require(feature.name for feature in features)
+        check_numbers(engine, source, bins)
         weight = weight if weight and source.get(weight) else None
         of_names = _count(engine, source, named, weight)
         if bins and source.columnar:

@@ -74,6 +74,15 @@ def warnings(features: tuple[Feature, ...], counts: Counts, sample: Sample | Non
             yield f"Column {feature.name!r} gives the label away through its values. {_ADVICE}"
 
 
+def refreshed(earlier: Sequence[str], features: tuple[Feature, ...], counts: Counts) -> tuple[str, ...]:
+    """The warnings of a model whose counts have changed.
+
+    Those that name levels are written afresh, since a forgotten value must not linger there. Finding a
+    give-away takes the rows, so those are kept.
+    """
+    return (*warnings(features, counts), *(warning for warning in earlier if warning.endswith(_ADVICE)))
+
+
 def _mostly_numbers(levels: Sequence[Value]) -> bool:
     """Fractions, since many whole numbers may well be codes."""
     first = levels[:_MOST_COMPARED]

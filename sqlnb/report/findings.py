@@ -11,7 +11,7 @@ from sqlnb.core.metrics import Curve, Summary
 from sqlnb.data.source import LABEL
 from sqlnb.data.values import Floats
 from sqlnb.engines import Input
-from sqlnb.errors import SqlnbWarning
+from sqlnb.errors import SqlnbWarning, warn
 from sqlnb.families import Counted, Fit, Numeric
 from sqlnb.operations import batches, evaluate, labels, sample
 from sqlnb.operations.count import count
@@ -67,7 +67,7 @@ def examine(
             warnings.simplefilter("always", SqlnbWarning)
             summary = evaluate.summarize(rows, fitted)
         for warning in caught:  # for the caller as well as for the page
-            warnings.warn(warning.message, stacklevel=2)
+            warn(warning.message)
         curves, curve_rows = _curves(rows, fitted, summary)
         result = Evaluation(fitted.classes, summary, positive, lambda: curves, evaluate.errors(rows, fitted))
         return Findings(
@@ -118,4 +118,4 @@ def _from_training(rows: evaluate.Labelled, fitted: Fitted, result: Evaluation) 
         return False
     counts = count(rows.engine, rows.source, spec.features, spec.weight)
     mark = batches.fingerprint(spec, counts)
-    return f"+{mark}" in fitted.batches or mark == batches.fingerprint(spec, trained)
+    return batches.recorded(f"+{mark}", [*fitted.batches, "+" + batches.fingerprint(spec, trained)])

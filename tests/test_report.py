@@ -119,6 +119,28 @@ def test_a_histogram_follows_its_fitted_curve():
         np.testing.assert_allclose(bars, np.interp(middles, x, y), atol=0.06 * SIDE)
 
 
+def test_uneven_bins_are_drawn_as_a_density():
+    x = np.random.default_rng(0).uniform(0, 100_000, 20_000)
+    x[:4000] = np.linspace(0, 10_000, 4000)
+    frame = pd.DataFrame({"x": x, "y": np.arange(20_000) % 2})
+    model = sqlnb.fit(frame, "y", numeric="binned")
+    [plot] = features.card(model.fitted, model.fitted.fits[0], None).plots
+    across, down = np.array(plot.marks[0].path[1:].split(), dtype=float).reshape(-1, 2).T
+    places, names = zip(*plot.x_ticks)
+    at = np.interp([5_000, 40_000, 80_000], [float(name.replace(",", "")) for name in names], places)
+    heights = SIDE - np.interp(at * SIDE, across, down)
+    assert heights / heights[1] == pytest.approx([3.5, 1, 1], rel=0.15)
+
+
+@pytest.mark.parametrize("strength", [0.5, 0.7, 1, 1.4, 2])
+def test_the_axis_of_added_scores_has_a_scale(strength):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=3000)
+    frame = pd.DataFrame({"x": x, "y": rng.random(3000) < 1 / (1 + np.exp(-strength * np.sin(3 * x)))})
+    fitted = sqlnb.fit(frame, "y", auto=True).fitted
+    assert len(features.card(fitted, fitted.fits[0], None).plots[1].y_ticks) >= 3
+
+
 def test_bars_are_the_weighted_shares_of_the_given_rows(churn):
     frame = pd.read_csv(CUSTOMERS).query("tenure > 20")
     shares = frame.pivot_table("tenure", "contract", "churned", "sum").apply(lambda c: c / c.sum())

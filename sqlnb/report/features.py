@@ -46,7 +46,8 @@ def card(fitted: Fitted, fit: Fit, observed: Observed | None) -> Card:
     feature = fit.feature
     quantiles = np.array(fitted.quantiles.get(feature.column, ()))
     mass, values = feature.effects(fit, quantiles)
-    if not mass.any():
+    axis = feature.axes[0] if isinstance(feature, Binned) and len(feature.axes) == 1 else None
+    if not mass.any() or (isinstance(axis, Bins) and not len(quantiles)):
         return Card((), "Training saw too few values to draw.")
     # Each value's log-likelihood, as far as it differs between the classes.
     points = feature.weight * (values - values.mean(axis=1, keepdims=True))
@@ -60,8 +61,8 @@ def card(fitted: Fitted, fit: Fit, observed: Observed | None) -> Card:
     modelled = fit.parameters["probability"][:, shown].T
     edges = np.arange(len(mass) + 1, dtype=np.float64) + 0.5
     seen = observed.shares(feature.name, shown, edges) if observed else None
-    if isinstance(feature, Binned) and isinstance(feature.axes[0], Bins):
-        return _bins(feature, modelled, seen, points, shown)
+    if isinstance(axis, Bins):
+        return _bins(axis, quantiles, modelled, seen, points if feature.refinement else None, shown)
     return _levels(fitted, fit, mass, modelled, seen, points, shown)
 
 
@@ -71,6 +72,14 @@ def _told_apart(fitted: Fitted, mass: Floats, points: Floats) -> list[int]:
     joint = points + np.log(np.maximum(shares, 1e-300))
     moved = mass @ np.abs(np.exp(joint - np.logaddexp.reduce(joint, axis=1, keepdims=True)) - shares)
     return largest(moved, MOST_CLASSES)
+
+
+def _is_whole(quantiles: Floats) -> bool:
+    return bool(np.all(quantiles == np.rint(quantiles)) and np.abs(quantiles).max() < 1e12)
+
+
+def _ticks(low: float, high: float, whole: bool) -> drawing.Ticks:
+    return drawing.ticks(low, high, max(1, min(6, int(high - low))) if whole else 6)
 
 
 def _edges(quantiles: Floats, whole: bool) -> Floats:
@@ -87,7 +96,7 @@ def _edges(quantiles: Floats, whole: bool) -> Floats:
 def _density(
     feature: Numeric, fit: Fit, quantiles: Floats, shown: list[int], observed: Observed | None
 ) -> Card:
-    whole = bool(np.all(quantiles == np.rint(quantiles)) and np.abs(quantiles).max() < 1e12)
+    whole = _is_whole(quantiles)
     edges = _edges(quantiles, whole)
     low, high = edges[[0, -1]]
     # With the means among the points, no narrow peak falls between two.
@@ -100,8 +109,7 @@ def _density(
     bars = None if seen is None else seen / np.diff(edges)
     marks = _overlaid((x - low) / (high - low), curves, bars, dots=counts and len(x) <= _BINS)
     caption = "Lines: the fitted density." + " Shaded: these rows." * bool(observed)
-    ticks = drawing.ticks(low, high, max(1, min(6, int(high - low))) if whole else 6)
-    return Card(shown, caption, plots=[Plot(marks, ticks)])
+    return Card(shown, caption, plots=[Plot(marks, _ticks(low, high, whole))])
 
 
 def _overlaid(x: Floats, curves: Floats, bars: Floats | None, *, dots: bool = False) -> list[Mark]:
@@ -112,19 +120,44 @@ def _overlaid(x: Floats, curves: Floats, bars: Floats | None, *, dots: bool = Fa
     return marks + [Mark("dots", drawing.dots(x, y / top), c) for c, y in enumerate(curves) if dots]
 
 
-def _bins(feature: Binned, modelled: Floats, seen: Floats | None, points: Floats, shown: list[int]) -> Card:
-    # NULL has no place along the axis.
-    size = feature.size - feature.axes[0].null_slot
-    x, ticks = (np.arange(size) + 0.5) / size, drawing.slot_ticks(feature.axes[0].labels()[:size], 5)
-    marks = _overlaid(x, modelled[:, :size], None if seen is None else seen[:, :size], dots=size <= 12)
-    caption = "Lines: share per bin in training." + " Shaded: these rows." * (seen is not None)
-    if not feature.refinement:
+def _bins(
+    axis: Bins,
+    quantiles: Floats,
+    modelled: Floats,
+    seen: Floats | None,
+    points: Floats | None,
+    shown: list[int],
+) -> Card:
+    """Along the number line, where NULL has no place. Bins are uneven, so their shares become densities."""
+    whole = _is_whole(quantiles)
+    even = _edges(quantiles, whole)
+    low, high = even[[0, -1]]
+    cuts = np.ceil(axis.edges) - 0.5 if whole else np.array(axis.edges)
+    ends = np.array([min([quantiles[0] - whole / 2, *cuts]), *cuts, max([quantiles[-1] + whole / 2, *cuts])])
+    # Whole numbers may end part of the way through the last step.
+    widths = np.diff(even.clip(ends[0], ends[-1])).clip(1) if whole else np.diff(even)
+
+    def spread(shares: Floats) -> Floats:
+        below = np.pad(shares[:, : len(ends) - 1].cumsum(axis=1), ((0, 0), (1, 0)))
+        return np.asarray(np.diff([np.interp(even, ends, sums) for sums in below]) / widths)
+
+    size, ticks = len(even) - 1, _ticks(low, high, whole)
+    x = (np.arange(size) + 0.5) / size
+    marks = _overlaid(x, spread(modelled), None if seen is None else spread(seen), dots=size <= 12)
+    caption = "Lines: density in training, even within each bin." + " Shaded: these rows." * (
+        seen is not None
+    )
+    if points is None:
         return Card(shown, caption, plots=[Plot(marks, ticks)])
-    reach = 1.1 * max(np.abs(points[:size, shown]).max(), 0.01)
+    sides = (np.array([low, *cuts, high]).clip(low, high) - low) / (high - low)
+    inside = np.flatnonzero(np.diff(sides) > 0)
+    reach = 1.1 * max(np.abs(points[inside][:, shown]).max(), 0.01)
+    x = np.column_stack([sides[inside], sides[inside + 1]]).ravel()
     added = [
-        Mark("line", drawing.line(x, 0.5 + points[:size, k] / reach / 2), c) for c, k in enumerate(shown)
+        Mark("line", drawing.line(x, 0.5 + points[inside, k].repeat(2) / reach / 2), c)
+        for c, k in enumerate(shown)
     ]
-    scale = drawing.ticks(-reach, reach, 4)
+    scale = drawing.ticks(-reach, reach, 5)  # with fewer, a round step can pass the reach and leave only 0
     return Card(shown, caption, plots=[Plot(marks, ()), Plot(added, ticks, scale, y="Added to the score")])
 
 

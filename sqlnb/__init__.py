@@ -4,7 +4,7 @@
 >>> model.predict_to("customers.csv", "scored.csv")
 """
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.errors import SqlnbError, SqlnbWarning
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sqlnb.model import Model
     from sqlnb.results import DriftResult, Evaluation
     from sqlnb.tuned import Tuned
+
+    __version__: str
 
 __all__ = [
     "Database",
@@ -44,14 +46,16 @@ _HOMES = {
     "Evaluation": "results",
 }
 
+if not TYPE_CHECKING:  # or a type checker would accept any name
 
-def __getattr__(name: str) -> Any:
-    if name == "__version__":
-        return importlib.import_module("importlib.metadata").version("sqlnb")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'sqlnb' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"sqlnb.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("sqlnb")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sqlnb' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"sqlnb.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    """`help` and `inspect` fetch every name listed, so one whose extra is missing is not."""
+    return sorted(_HOMES if importlib.util.find_spec("sklearn") else __all__)

@@ -2,9 +2,12 @@
 
 import difflib
 import importlib
+import sys
 import warnings
 from collections.abc import Iterable
 from types import ModuleType
+
+_NOT_CALLERS = ("sqlnb", "contextlib", "functools", "sklearn", "joblib")
 
 
 class SqlnbError(Exception):
@@ -15,8 +18,12 @@ class SqlnbWarning(UserWarning):
     """The work was done, but something about the data deserves a look."""
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, SqlnbWarning, stacklevel=2)
+def warn(message: str | Warning) -> None:
+    """Reported at the user's own line, however deep the call."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_CALLERS:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SqlnbWarning, stacklevel=level)
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:

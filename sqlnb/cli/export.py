@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     default="duckdb",
     show_default=True,
     metavar="NAME",
+    shell_complete=options.offering("sqlnb.sqlgen.dialects:DIALECTS"),
     help="duckdb, postgres, spark, sqlite, clickhouse or mysql; not tested on their engines: bigquery, "
     "snowflake, trino or tsql.",
 )

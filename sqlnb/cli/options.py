@@ -3,6 +3,7 @@
 import functools
 import logging
 import os
+import pkgutil
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,16 @@ def columns(name: str, help: str) -> Decorator:
 
 def flag(name: str, help: str, *variable: str) -> Decorator:
     return click.option(name, *variable, is_flag=True, help=help)
+
+
+def offering(names: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Shell completion from `module:collection`, imported only then. In a comma list, of the last item."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+        before, comma, last = typed.rpartition(",")
+        return [before + comma + name for name in pkgutil.resolve_name(names) if name.startswith(last)]
+
+    return complete
 
 
 model_argument = click.argument("model", type=PATH)

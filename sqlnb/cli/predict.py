@@ -6,6 +6,7 @@ import click
 
 import sqlnb
 from sqlnb.cli import options, output
+from sqlnb.errors import listing
 
 if TYPE_CHECKING:
     from sqlnb.engines import Database
@@ -56,10 +57,15 @@ def score(model: str, table: str, into: str | None, view: str | None, con: "Data
       sqlnb score churn customers --db shop.duckdb --reasons 3
       sqlnb score churn.json customers --db shop.duckdb --view at_risk
     """
+    from sqlnb.keywords import prediction_of
+    from sqlnb.operations import score as scoring
+
     if con.location is None:
         raise click.UsageError("score writes to a database: name it with --db. For a file, use predict.")
     if into and view:
         raise click.UsageError("Give either --into or --view.")
-    sqlnb.load(model, con=con).predict_into(table, into=into, view=view, con=con, **given)
+    fitted = sqlnb.load(model, con=con).fitted
+    written = scoring.score(fitted, *prediction_of(table, {"con": con, **given}), into, view)
+    rows = "" if written.rows is None else f"{written.rows:,} row{'s' * (written.rows != 1)} of "
     place = f"into table {into}" if into else f"as view {view}" if view else "in place"
-    output.note(f"Scored {table} {place}.")
+    output.note(f"Scored {rows}{table} {place}: wrote {listing(written.columns)}.")

@@ -13,6 +13,7 @@ from sqlnb.cli.output import note, show, show_json
 if TYPE_CHECKING:
     from sqlnb.engines import Database
 
+_numeric_families = options.offering("sqlnb.core.options:NUMERIC_FAMILIES")
 _training = options.together(
     click.option("--target", metavar="COL", help="The column to predict."),
     options.target_sql_option,
@@ -51,7 +52,12 @@ def _check_label(given: Mapping[str, Any]) -> None:
 @click.option("--model", required=True, type=PATH, help="A .json file, or a name in --db, to save it as.")
 @flag("--auto", "Learn bins, pairs and weights, for accuracy and honest probabilities.")
 @click.option("--alpha", type=float, metavar="X", help="Added to every count.  [default: 1]")
-@click.option("--numeric", metavar="NAME", help="gaussian, kde or binned.  [default: gaussian]")
+@click.option(
+    "--numeric",
+    metavar="NAME",
+    shell_complete=_numeric_families,
+    help="gaussian, kde or binned.  [default: gaussian]",
+)
 @click.option("--bandwidth-adjust", type=float, metavar="X", help="Scales kde's bandwidth.  [default: 1]")
 @_training
 @click.option(
@@ -87,13 +93,21 @@ def train(data: str, model: str, like: str | None, as_json: bool, con: "Database
 @options.data_argument
 @click.option("--model", type=PATH, help="Save the best model, trained on all the rows.")
 @click.option("--alpha", metavar="X,Y", help="The values to try.")
-@click.option("--numeric", metavar="NAME,NAME", help="Of gaussian, kde and binned.")
+@click.option(
+    "--numeric", metavar="NAME,NAME", shell_complete=_numeric_families, help="Of gaussian, kde and binned."
+)
 @click.option("--bandwidth-adjust", metavar="X,Y", help="The values to try for kde.")
 @click.option("--folds", type=int, metavar="K", help="The number of folds.  [default: 10]")
 @click.option("--fold-column", metavar="COL", help="Take each row's fold from this column.")
 @click.option("--group-column", metavar="COL", help="Keep rows that share this value in one fold.")
 @click.option("--time-column", metavar="COL", help="Predict each stretch of time from the earlier ones.")
-@click.option("--metric", default="log_loss", metavar="NAME", help="log_loss (the default), accuracy or auc.")
+@click.option(
+    "--metric",
+    default="log_loss",
+    metavar="NAME",
+    shell_complete=options.offering("sqlnb.tuning.search:METRICS"),
+    help="log_loss (the default), accuracy or auc.",
+)
 @click.option("--plot", type=PATH, help="Draw the candidates to a .png, .svg or .pdf file.")
 @_training
 @options.json_option

@@ -57,7 +57,7 @@ def training(fitted: Fitted) -> list[Block]:
 
 
 def model(fitted: Fitted, *, everything: bool = False) -> list[Block]:
-    """What `show` prints. Of many classes, levels or features, only the commonest or first."""
+    """What `show` prints. Of many, only the commonest classes and levels, and the most telling words."""
     size, weights = len(fitted.classes), fitted.counts.weights
     names = [spell(label) for label in fitted.classes]
     listed = largest(weights, None if everything else _PRIORS_SHOWN)
@@ -69,14 +69,24 @@ def model(fitted: Fitted, *, everything: bool = False) -> list[Block]:
     fits = [fit for fit in fitted.fits if fit.feature.weight]
     for fit in fits[: None if everything else _FEATURES_SHOWN]:
         lines = [[label, *values[shown].tolist()] for label, values in fit.feature.summary(fit).items()]
+        if (words := isinstance(fit.feature, Text)) and lines:
+            lines = [lines[at] for at in _telling_first(fit.parameters["probability"][:, shown])]
         if len(lines) > _LINES_SHOWN + 1 and not everything:
-            lines[_LINES_SHOWN:] = [[f"... {len(lines) - _LINES_SHOWN:,} more", *[None] * len(shown)]]
+            more = f"... {len(lines) - _LINES_SHOWN:,} more{', less telling' * words}; see show --all"
+            lines[_LINES_SHOWN:] = [[more, *[None] * len(shown)]]
         blocks.append(Table([f"{fit.feature.name} ({_caption(fit)})", *(names[k] for k in shown)], lines))
     if fitted.notes.left_out:
         blocks.append(Table(["left out", "reason"], list(fitted.notes.left_out.items())))
     if len(shown) < size or (len(fits) > _FEATURES_SHOWN and not everything):
         blocks.append("Some classes or features are not shown; show --all has them.")
     return blocks + [f"Warning: {warning}" for warning in fitted.notes.warnings]
+
+
+def _telling_first(probabilities: Floats) -> list[int]:
+    """Words in the order of their part in the divergence of the classes from their mean."""
+    p = np.maximum(probabilities, 1e-300)
+    parts = (p * np.log(p / p.mean(axis=1, keepdims=True))).sum(axis=1)
+    return list(np.argsort(-parts, kind="stable").tolist())
 
 
 def as_dict(fitted: Fitted, *, tables: bool = False) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Writing predictions into the database: in place, into a table, or as a view."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.source import Column, Source
@@ -28,7 +28,13 @@ from sqlnb.sqlgen import (
 from sqlnb.terms import Row
 
 
-def score(fitted: Fitted, data: Input, wanted: Outputs, into: str | None, view: str | None) -> None:
+@dataclass(frozen=True)
+class Written:
+    columns: list[str]  # those of the prediction
+    rows: int | None = None  # where the engine says so unasked
+
+
+def score(fitted: Fitted, data: Input, wanted: Outputs, into: str | None, view: str | None) -> Written:
     if not has_database(data.database):
         raise SqlnbError("Scores are written to a database: pass con=. For a file, use predict_to.")
     if into is not None and view is not None:
@@ -43,7 +49,7 @@ def score(fitted: Fitted, data: Input, wanted: Outputs, into: str | None, view: 
         return _in_place(engine, fitted, data.data, data.where, wanted)
 
 
-def _in_place(engine: Engine, fitted: Fitted, name: str, where: str | None, wanted: Outputs) -> None:
+def _in_place(engine: Engine, fitted: Fitted, name: str, where: str | None, wanted: Outputs) -> Written:
     if not engine.transactional:
         raise SqlnbError(
             f"{engine.dialect.name.title()} tables cannot be updated in place. Use --into or --view."
@@ -73,7 +79,8 @@ def _in_place(engine: Engine, fitted: Fitted, name: str, where: str | None, want
         inputs = [source.find(name).name for name in fitted.spec.columns]
         matched = keys or {name: column(name) for name in inputs}
         outputs = {existing[name].name if name in existing else name: out for name, out in outputs.items()}
-        engine.rows(_update(table, row, outputs, stale, matched, exact=bool(keys), test=test))
+        updated = engine.rows(_update(table, row, outputs, stale, matched, exact=bool(keys), test=test))
+    return Written(list(outputs), updated[0][0] if updated else None)
 
 
 def _to_score(source: Source, fitted: Fitted, keys: Mapping[str, Sql], test: Sql | None) -> Source:
@@ -134,7 +141,9 @@ def _update(
     )
 
 
-def _beside(engine: Engine, fitted: Fitted, data: Input, name: str, wanted: Outputs, *, view: bool) -> None:
+def _beside(
+    engine: Engine, fitted: Fitted, data: Input, name: str, wanted: Outputs, *, view: bool
+) -> Written:
     """Into a new table or view, or in place of one that an earlier run made."""
     parts = expressions.table_parts(name, engine.dialect)
     if existing := engine.table(parts):
@@ -158,3 +167,4 @@ def _beside(engine: Engine, fitted: Fitted, data: Input, name: str, wanted: Outp
         # A table or view keeps no order on a server, so none is paid for.
         source = replace(source, dialect=dialect_named(source.dialect.name))
         engine.create(parts, selection(source, fitted, wanted)[0], MARK, view=view)
+        return Written(list(output_columns(Row(source), fitted, wanted)))

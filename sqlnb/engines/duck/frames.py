@@ -37,6 +37,11 @@ def scannable(data: Any) -> object:
             f"The data is a {type(data).__name__}. Pass a path, a table's name, a query in parentheses, "
             "a pandas or Polars frame, an Arrow table or a DuckDB relation."
         )
+    if hasattr(type(data), "dtype") or hasattr(type(data), "type"):  # these stream too, but not as tables
+        raise SqlnbError(
+            f"The data is a {type(data).__name__}, not a table. Pass a frame: for one row of a pandas frame, "
+            "use frame.iloc[[0]] in place of frame.iloc[0]."
+        )
     names = data.columns if is_pandas(data) else getattr(data, "column_names", ())
     if repeated := [name for name, count in Counter(loose(str(name)) for name in names).items() if count > 1]:
         raise SqlnbError(f"The data has more than one column named {listing(repeated)}. Rename one.")

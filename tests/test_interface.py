@@ -1,0 +1,98 @@
+"""What the package and the command line say of themselves and of their work."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from click.shell_completion import ShellComplete
+from sklearn.pipeline import make_pipeline
+from support import CUSTOMERS, mixed
+
+import sqlnb
+from sqlnb.cli import main
+
+WITHOUT_SKLEARN = """
+import inspect, pydoc, sys
+sys.modules["sklearn"] = None
+import sqlnb
+assert "fit" in dict(inspect.getmembers(sqlnb)) and "roc_auc" in pydoc.render_doc(sqlnb)
+from sqlnb import NaiveBayesClassifier
+"""
+
+
+def test_help_needs_no_extra():
+    assert "NaiveBayesClassifier" in dir(sqlnb)
+    done = subprocess.run([sys.executable, "-c", WITHOUT_SKLEARN], capture_output=True, text=True)
+    assert "line 6" in done.stderr and done.stderr.endswith('pip install ".[sklearn]"\n')
+
+
+def test_a_type_checker_sees_a_misspelt_name(folder):
+    mypy = pytest.importorskip("mypy.api")
+    (folder / "use.py").write_text("import sqlnb\nsqlnb.fit, sqlnb.__version__\nsqlnb.fitt\n")
+    printed, *_ = mypy.run(["--follow-imports=skip", "--ignore-missing-imports", sqlnb.__file__, "use.py"])
+    [line] = [line for line in printed.splitlines() if line.startswith("use.py")]
+    assert 'no attribute "fitt"' in line
+
+
+def test_warnings_point_at_the_callers_line(churn):
+    rows = pd.read_csv(CUSTOMERS)
+    leaking = rows.assign(leak=rows.churned)
+    for call in (
+        lambda: sqlnb.fit(leaking, "churned"),
+        lambda: churn.predict(rows.assign(region="elsewhere")),
+        lambda: churn.report(rows.assign(region="elsewhere")),
+        lambda: churn.drift(rows[:20]),
+        lambda: make_pipeline(sqlnb.NaiveBayesClassifier()).fit(leaking[["leak"]], rows.churned),
+    ):
+        with pytest.warns(sqlnb.SqlnbWarning) as caught:
+            call()
+        assert {(w.filename, w.lineno) for w in caught} == {(__file__, call.__code__.co_firstlineno)}
+
+
+def test_one_row_or_column_is_no_table(churn):
+    rows = pd.read_csv(CUSTOMERS)
+    for data in (rows.iloc[0], rows.age, pl.Series([1]), pa.chunked_array([[1]])):
+        with pytest.raises(sqlnb.SqlnbError, match=r"not a table.*iloc\[\[0\]\]"):
+            churn.predict(data)
+    assert len(churn.predict(rows.assign(dtype=1, type=1))) == 3000
+
+
+@pytest.mark.parametrize("family", ["multinomial", "complement", "bernoulli"])
+def test_show_lists_the_telling_words(family):
+    rows = mixed(200)[["y"]]
+    common = " ".join(f"word{i}" for i in range(23))
+    told = rows.y.map({"no": " thanks", "yes": " refund"}).where(rows.index < 60, "")
+    lines = str(sqlnb.fit(rows.assign(note=common + told), "y", family={"note": family})).splitlines()
+    assert {line.split()[0] for line in lines[-13:-11]} == {"thanks", "refund"}
+    assert lines[-1].startswith("... 13 more, less telling; see show --all")
+
+
+def test_score_says_what_it_wrote(cli, churn, con):
+    con.execute("ATTACH 'shop.duckdb'; CREATE TABLE shop.customers AS FROM customers; DETACH shop")
+    churn.save("m.json")
+    score = ("score", "m.json", "customers", "--db", "shop.duckdb")
+    assert cli(*score, "--view", "v", "--prefix", "a_").stderr == (
+        "Scored customers as view v: wrote 'a_prediction', 'a_p_no', 'a_p_yes'.\n"
+    )
+    assert cli(*score, "--where", "customer_id <= 1100", "--reasons", 1).stderr == (
+        "Scored 100 rows of customers in place: wrote 'prediction', 'p_no', 'p_yes', 'reason_1'.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("export --dialect s", ["spark", "sqlite", "snowflake"]),
+        ("train --numeric ", ["gaussian", "kde", "binned"]),
+        ("tune --numeric kde,b", ["kde,binned"]),
+        ("tune --metric a", ["accuracy", "auc"]),
+    ],
+)
+def test_completion_offers_values(typed, offered):
+    *words, last = typed.split(" ")
+    assert [
+        item.value for item in ShellComplete(main, {}, "sqlnb", "").get_completions(words, last)
+    ] == offered

@@ -1,6 +1,6 @@
 """Raw sums from the training rows. They add and subtract, which is what updates and folds rest on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,6 +21,8 @@ class Tally:
     degree: int = 0
     size: int | None = None  # about how many keys there are, if few
     listed: bool = False  # `key` is a list, and each item counts
+    # Splits each item further into a list. It is slow, so it runs only once for each distinct item.
+    refine: Callable[[Sql], Sql] | None = None
     most: int | None = None  # only the commonest keys are wanted
 
 

@@ -65,7 +65,16 @@ class Text(Feature):
 
     def tally(self, row: Row) -> Tally:
         # Beside the words come the empty word and NULL, and one more to show that the cap was passed.
-        return Tally(self.split(row), listed=True, most=None if self.capped else self.max_vocabulary + 3)
+        most = None if self.capped else self.max_vocabulary + 3
+        if self._counts_pieces(row):
+            pieces = idiom("pieces", x=row.source.text(self.column))
+            return Tally(pieces, listed=True, refine=lambda piece: idiom("words", x=piece), most=most)
+        return Tally(self.split(row), listed=True, most=most)
+
+    def _counts_pieces(self, row: Row) -> bool:
+        """Whether a document's counts are the sum of those of the pieces between its spaces."""
+        prose = not self.tags and row.source.find(self.column).kind is not Kind.LIST
+        return prose and not self.word_pairs and row.dialect.has("pieces")
 
     def finish(self, raw: Statistics) -> Statistics:
         return raw.only([key for key in raw.keys if key != ""]).tidy()
@@ -134,6 +143,9 @@ class Bernoulli(Text):
 
     def split(self, row: Row) -> Sql:
         return idiom("distinct_items", x=super().split(row))
+
+    def _counts_pieces(self, row: Row) -> bool:
+        return False
 
     def smoothing(self, alpha: float) -> tuple[str, float]:
         return _BERNOULLI, alpha

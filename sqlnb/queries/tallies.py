@@ -142,6 +142,14 @@ def _alone(rows: Rows, tally: Tally) -> Sql:
         rows.relation(values),
         [*rows.groups, column("k0")],
     )
+    if tally.refine:
+        query = bind(
+            """SELECT fold, label, member, k0, SUM(s0) AS s0
+               FROM (SELECT fold, label, member, $parts AS k0, s0 FROM $pieces) AS parts
+               GROUP BY fold, label, member, k0""",
+            parts=idiom("explode", x=tally.refine(native("pieces.k0"))),
+            pieces=subquery(query, "pieces"),
+        )
     if tally.most is None:
         return native("$query\nLIMIT $most", query=query, most=integer(MOST_ROWS))
     return bind(

@@ -32,6 +32,7 @@ from sqlnb.terms.matching import matched
 from sqlnb.terms.row import FEW, Row
 
 MISSING = "(missing)"
+_IN_TURN = 12  # edges up to which trying each is quicker than halving
 _IN = 3  # DuckDB makes a join of an IN with five values, which loses the order of the rows
 
 
@@ -212,8 +213,10 @@ class Bins(Axis):
         x = self._x(row)
 
         def search(low: int, high: int) -> Sql:
-            if low == high:
-                return integer(low + 1)
+            if high - low <= _IN_TURN:
+                return case(
+                    [(self._below(x, at), integer(at + 1)) for at in range(low, high)], integer(high + 1)
+                )
             middle = (low + high) // 2
             return case([(self._below(x, middle), search(low, middle))], search(middle + 1, high))
 

@@ -35,6 +35,7 @@ DUCKDB = Dialect(
         "gather": "LIST_SELECT($values, $indexes)",
         "vector_sum": "LIST_SUM($values)",
         "words": r"STRING_SPLIT(REGEXP_REPLACE(LOWER($x), '[^\p{L}\p{M}\p{N} ]+', ' ', 'g'), ' ')",
+        "pieces": "STRING_SPLIT($x, ' ')",
         "tags": "LIST_TRANSFORM($x, LAMBDA tag: COALESCE(LOWER(TRIM(CAST(tag AS VARCHAR))), ''))",
         "with_pairs": (
             "LIST_TRANSFORM([LIST_FILTER($x, LAMBDA word: word <> '')], LAMBDA words: "

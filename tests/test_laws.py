@@ -174,7 +174,8 @@ def test_the_vector_shape_equals_the_plain_one(numeric, monkeypatch):
     assert "LIST_INNER_PRODUCT" not in model.export_sql("t")
     plain = duckdb.from_df(table).query("t", model.export_sql("t")).df().filter(like="p_").to_numpy()
     assert model.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
-    monkeypatch.setattr("sqlnb.terms.vectors._MANY_VALUES", 0)
+    monkeypatch.setattr("sqlnb.terms.vectors._MANY_READABLE", 0)
+    monkeypatch.setattr("sqlnb.terms.vectors._MANY_LOOKUPS", 0)
     assert "LIST_SELECT" in model.export_sql("t")
     assert model.predict_proba(table).to_numpy() == pytest.approx(plain, abs=1e-9)
 

@@ -40,7 +40,7 @@ def opened(
 
 
 def selection(source: Source, fitted: Fitted, wanted: Outputs) -> tuple[Sql, int]:
-    """The query for the kept columns and then the prediction's, and how many columns that is."""
+    """The query for the kept columns and then the prediction's, and how many columns it reads or writes."""
     row = Row(source)
     outputs = {name: output.value for name, output in output_columns(row, fitted, wanted).items()}
     keep = wanted.keep
@@ -54,7 +54,7 @@ def selection(source: Source, fitted: Fitted, wanted: Outputs) -> tuple[Sql, int
             "or choose the others with --keep."
         )
     columns = {held.name: column(held.name) for held in kept} | outputs
-    return row.in_order(columns), len(columns)
+    return row.in_order(columns), len({*columns, *fitted.spec.columns})
 
 
 def to_file(fitted: Fitted, data: Input, path: Path, wanted: Outputs) -> None:
@@ -62,7 +62,7 @@ def to_file(fitted: Fitted, data: Input, path: Path, wanted: Outputs) -> None:
     as_written = any(suffix in (".csv", ".tsv") for suffix in path.suffixes[-2:])
     with opened(fitted, data, () if as_written else wanted.keep) as (engine, source):
         query, width = selection(source, fitted, replace(wanted, coded=True))
-        engine.write(query, path, width + len(fitted.spec.columns))
+        engine.write(query, path, width)
 
 
 def to_frame(fitted: Fitted, data: Input, wanted: Outputs) -> "pd.DataFrame":

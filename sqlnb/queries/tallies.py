@@ -9,7 +9,7 @@ from sqlnb.sqlgen import NULL, Sql, alias, bind, case, column, idiom, integer, i
 from sqlnb.terms import Row
 
 _MOMENTS_PER_SCAN = 400  # three sums each, within PostgreSQL's limit on columns
-_KEYS_PER_SCAN = 16
+_KEYS_PER_SCAN = 48  # Spark allows 64 columns in grouping sets
 _JOINT_CELLS = 100_000
 MOST_ROWS = limits.MODEL_CELLS // 4
 

@@ -1,5 +1,6 @@
 """Terms: a value for each class that is 0 where the row's input is missing."""
 
+import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -24,6 +25,7 @@ from sqlnb.sqlgen import (
     native,
     number,
     subquery,
+    text,
 )
 from sqlnb.terms.axes import Axis, Grid, Levels, cell_of
 from sqlnb.terms.row import FEW, Row
@@ -122,6 +124,8 @@ class Lookup(Term):
             and (not arrays or (row.readable and self.values.size <= 4 * _READABLE_CELLS))
         ):
             return [_chosen(self.axes, row, values) for values in self.values.T]
+        if arrays and self.values.shape[1] > 2 and row.dialect.has("records") and not row.readable:
+            return self._from_records(row)
         if arrays and len(self.axes) == 1 and isinstance(first, Levels):
             # With nothing between them, DuckDB runs the match and the lookup once for each level, not row.
             listed = [
@@ -136,6 +140,17 @@ class Lookup(Term):
             return found
         cells = range(1, len(self.padded) + 1)
         return row.look_up(first.column, self.index(row), [cells, *self.padded.T.tolist()])
+
+    def _from_records(self, row: Row) -> list[Sql]:
+        """One lookup gives a record of all the classes' values, whose fields then cost nothing."""
+        classes = range(self.values.shape[1])
+        table = idiom(
+            "records",
+            json=text(json.dumps([dict(enumerate(line)) for line in self.padded.tolist()], allow_nan=False)),
+            shape=text(json.dumps([dict.fromkeys(classes, "DOUBLE")])),
+        )
+        record = row.let(self.axes[0].column, idiom("element", values=table, index=self.index(row)))
+        return [idiom("field", record=record, name=text(str(k))) for k in classes]
 
 
 def _chosen(axes: Sequence[Axis], row: Row, values: Floats) -> Sql:

@@ -8,16 +8,20 @@ from sqlnb.sqlgen import ZERO, Sql, array, bind, case, double, idiom, integer, i
 from sqlnb.terms.row import Row
 from sqlnb.terms.shapes import Lookup, Polynomial, Term
 
-_MANY_VALUES = 600  # terms times classes; planning each takes a fifth of a millisecond, whatever the rows
+# Terms times classes. Planning each takes a fifth of a millisecond, whatever the rows.
+_MANY_READABLE = 600
+_MANY_LOOKUPS = 5000  # gathering them is slower for each row, so it must save more planning
 
 
 def packed(row: Row, terms: Sequence[Term], classes: int) -> tuple[list[list[Sql]], set[Term]]:
     """The terms that are better summed as vectors, and values for each class that add up to theirs."""
-    large = classes >= 8 and classes * len(terms) > _MANY_VALUES
-    if not row.dialect.has("dot") or not (large or (classes > 3 and not row.readable)):
+    large = classes >= 8 and classes * len(terms) > _MANY_READABLE
+    if not row.dialect.has("dot") or not (large if row.readable else classes > 3):
         return [], set()
     polynomials = [term for term in terms if isinstance(term, Polynomial)]
-    lookups = [term for term in terms if large and isinstance(term, Lookup) and not term.joined(row)]
+    lookups = [term for term in terms if isinstance(term, Lookup) and not term.joined(row)]
+    if not row.readable and classes * len(lookups) < _MANY_LOOKUPS:
+        lookups = []
     parts = [_polynomials(row, polynomials)] if polynomials else []
     if flat := [term for term in lookups if not term.slope]:
         parts.append([idiom("vector_sum", values=values) for values in _gathered(row, flat)])

@@ -125,7 +125,7 @@ class DuckDB(Engine):
             return False
         [(threads,)] = self.rows(bind("SELECT current_setting('threads')"))
         try:
-            self.rows(native(f"SET memory_limit = '{max(threads, 2) * max(220, 4 * width)}MB'"))
+            self.rows(native(f"SET memory_limit = '{max(threads, 2) * max(220, 11 * width)}MB'"))
             self.rows(copy)
         except SqlnbError as error:
             if not isinstance(error.__cause__, duckdb.OutOfMemoryException):

@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlnb.engines.files.locate import extension
 from sqlnb.errors import SqlnbError
 
-_ROW_GROUP_CELLS = 122_880 * 24  # a row group is built in memory, so a wide one holds fewer rows
+_ROW_GROUP_CELLS = 122_880 * 48  # a row group is built in memory, so a wide one holds fewer rows
 
 
 def copy_options(path: Path, width: int) -> str:

@@ -23,6 +23,8 @@ DUCKDB = Dialect(
         "numbers": "CAST($json AS DOUBLE[])",
         "integers": "CAST($json AS BIGINT[])",
         "element": "$values[$index]",
+        "records": "FROM_JSON($json, $shape)",
+        "field": "STRUCT_EXTRACT($record, $name)",
         "position": "LIST_POSITION([$keys], $x)",
         # Unlike EXCLUDE, this can also leave out earlier scores, which the table may or may not hold.
         "all_except": "COLUMNS(LAMBDA name: name NOT IN ($spelled))",

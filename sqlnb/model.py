@@ -11,7 +11,7 @@ from sqlnb.data.values import Value
 from sqlnb.display import describe
 from sqlnb.display.blocks import Block, Displayed
 from sqlnb.engines import Input, connect, has_database
-from sqlnb.errors import SqlnbError
+from sqlnb.errors import SqlnbError, listing
 from sqlnb.keywords import (
     ColumnOptions,
     DataOptions,
@@ -285,6 +285,8 @@ class Model(Displayed):
         if data is None:
             import pandas as pd
 
+            if options:
+                raise SqlnbError(f"{listing(options)} is about rows, so explain needs the data too.")
             return pd.DataFrame(importance.ranking(self.fitted))
         with predict.opened(self.fitted, input_of(data, options)) as (engine, source):
             return engine.frame(explain.contributions(source, self.fitted))

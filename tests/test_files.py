@@ -257,3 +257,14 @@ def test_a_late_cell_has_the_same_say_as_in_a_full_survey(tmp_path, last):
         ]
 
     assert outcomes() == outcomes(where="true")
+
+
+def test_a_filter_does_not_put_written_dates_in_the_order_of_text(tmp_path):
+    path = tmp_path / "t.csv"
+    TABLE.assign(day=["12/31/2025", "01/02/2026"] * 60).to_csv(path, index=False)
+    model = sqlnb.fit(path, "y")
+    for where in ["day >= '2026-01-01'", "'01/01/2026' < DAY", "day BETWEEN '2026-01-01' AND '2026-02-01'"]:
+        with pytest.raises(sqlnb.SqlnbError, match=r"dates as text, such as '12/31/2025'.*strptime"):
+            model.predict(path, where=where)
+    for where in ["strptime(day, '%m/%d/%Y') >= '2026-01-01'", "day = '01/02/2026'"]:
+        assert len(model.predict(path, where=where)) == 60

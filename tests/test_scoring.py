@@ -172,3 +172,19 @@ def test_an_export_over_a_scored_table_gives_only_the_new_scores(con, churn):
     found = con.sql(other.export_sql("customers")).df()
     assert list(found) == names(con)
     assert np.allclose(found.p_yes, other.predict_proba("customers", con=con).yes)
+
+
+@pytest.mark.parametrize(
+    "where", [None, "age > 40", "age > (SELECT avg(age) FROM customers WHERE p_yes IS NULL)"]
+)
+def test_a_table_is_scored_whole_in_many_stretches(con, churn, monkeypatch, where):
+    monkeypatch.setattr("sqlnb.engines.duck.engine._STRETCH_ROWS", 700)
+    churn.predict_into("customers", con=con, where="false")
+    con.execute("BEGIN; DELETE FROM customers WHERE customer_id % 7 = 0")
+    con.execute(
+        "INSERT INTO customers SELECT * REPLACE (-customer_id AS customer_id) FROM customers LIMIT 900"
+    )
+    expected = churn.predict_frame("customers", con=con, where=where, keep=["customer_id"])
+    churn.predict_into("customers", con=con, where=where)
+    found = dict(con.sql("SELECT customer_id, p_yes FROM customers WHERE p_yes IS NOT NULL").fetchall())
+    assert found == pytest.approx(dict(zip(expected.customer_id, expected.p_yes)))

@@ -5,13 +5,13 @@ WITH "nb_1_inputs" AS (
   SELECT
     *,
     LOWER(TRIM(CAST("region" AS VARCHAR), ' ')) AS "nb_region",
-    CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END - 40e0 AS "nb_age",
+    CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
     LOWER(TRIM(CAST("contract" AS VARCHAR), ' ')) AS "nb_contract",
     LOWER(TRIM(CAST("internet" AS VARCHAR), ' ')) AS "nb_internet",
     LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')) AS "nb_autopay",
-    CASE WHEN ABS(CAST("tenure" AS DOUBLE)) <= 1e+100 THEN CAST("tenure" AS DOUBLE) END - 10e0 AS "nb_tenure",
-    CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END - 70e0 AS "nb_monthly_charge",
-    CASE WHEN ABS(CAST("support_calls" AS DOUBLE)) <= 1e+100 THEN CAST("support_calls" AS DOUBLE) END - 1e0 AS "nb_support_calls"
+    CASE WHEN ABS(CAST("tenure" AS DOUBLE)) <= 1e+100 THEN CAST("tenure" AS DOUBLE) END AS "nb_tenure",
+    CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
+    CASE WHEN ABS(CAST("support_calls" AS DOUBLE)) <= 1e+100 THEN CAST("support_calls" AS DOUBLE) END AS "nb_support_calls"
   FROM "customers" AS data
 ),
 "nb_2_inputs" AS (
@@ -37,7 +37,7 @@ WITH "nb_1_inputs" AS (
         WHEN 'east' THEN -0.1007963207198106e0
         ELSE 0e0
       END
-      + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + -0.0009958116357392278e0) * "nb_age" + 0.035205793937536534e0, 0e0)
+      + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + 0.01091961135880079e0) * "nb_age" + -0.16327020052369257e0, 0e0)
       + /* contract */ CASE "nb_contract"
         WHEN 'month-to-month' THEN 0.6705390963746404e0
         WHEN 'one year' THEN -1.6107137285808584e0
@@ -55,9 +55,9 @@ WITH "nb_1_inputs" AS (
         WHEN 'yes' THEN -0.5078674420732162e0
         ELSE 0e0
       END
-      + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + -0.011167052549063167e0) * "nb_tenure" + 0.8571095302266882e0, 0e0)
-      + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.008031944949516914e0) * "nb_monthly_charge" + 0.11177775854673033e0, 0e0)
-      + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + 0.26007214473958695e0) * "nb_support_calls" + -0.44566216492918476e0, 0e0) AS "nb_score_yes"
+      + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + 0.02494853496446571e0) * "nb_tenure" + 0.7882021181496759e0, 0e0)
+      + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.020626457735687845e0) * "nb_monthly_charge" + -0.8912663354354358e0, 0e0)
+      + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + -0.04449403059869894e0) * "nb_support_calls" + -0.5534512219996286e0, 0e0) AS "nb_score_yes"
   FROM "nb_2_inputs"
 ),
 "nb_4_best" AS (

@@ -22,13 +22,13 @@ FROM (
       SELECT
         CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')))] AS "nb_nb_label_value",
         LIST_POSITION(['south', 'north', 'west', 'east'], LOWER(TRIM(CAST("region" AS VARCHAR), ' '))) AS "nb_region",
-        CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END - 40e0 AS "nb_age",
+        CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
         LIST_POSITION(['month-to-month', 'one year', 'two years'], LOWER(TRIM(CAST("contract" AS VARCHAR), ' '))) AS "nb_contract",
         LIST_POSITION(['fibre', 'dsl', 'none'], LOWER(TRIM(CAST("internet" AS VARCHAR), ' '))) AS "nb_internet",
         CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')))] AS "nb_autopay",
-        CAST("tenure" AS DOUBLE) - 10e0 AS "nb_tenure",
-        CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END - 70e0 AS "nb_monthly_charge",
-        CAST("support_calls" AS DOUBLE) - 1e0 AS "nb_support_calls"
+        CAST("tenure" AS DOUBLE) AS "nb_tenure",
+        CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
+        CAST("support_calls" AS DOUBLE) AS "nb_support_calls"
       FROM (
         SELECT
           *
@@ -54,13 +54,13 @@ FROM (
         "nb_nb_label_value",
         /* prior */ -1.1618387606342975e0
           + /* region */ COALESCE(CAST('[0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106]' AS DOUBLE[])["nb_region"], 0e0)
-          + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + -0.0009958116357392278e0) * "nb_age" + 0.035205793937536534e0, 0e0)
+          + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + 0.01091961135880079e0) * "nb_age" + -0.16327020052369257e0, 0e0)
           + /* contract */ COALESCE(CAST('[0.6705390963746404,-1.6107137285808584,-1.428975092234771]' AS DOUBLE[])["nb_contract"], 0e0)
           + /* internet */ COALESCE(CAST('[0.22023537664312454,-0.10548084262948909,-0.37551109050918074]' AS DOUBLE[])["nb_internet"], 0e0)
           + /* autopay */ COALESCE(CAST('[0.3835568668421372,-0.5078674420732162]' AS DOUBLE[])["nb_autopay"], 0e0)
-          + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + -0.011167052549063167e0) * "nb_tenure" + 0.8571095302266882e0, 0e0)
-          + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.008031944949516914e0) * "nb_monthly_charge" + 0.11177775854673033e0, 0e0)
-          + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + 0.26007214473958695e0) * "nb_support_calls" + -0.44566216492918476e0, 0e0) AS "nb_score_yes"
+          + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + 0.02494853496446571e0) * "nb_tenure" + 0.7882021181496759e0, 0e0)
+          + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.020626457735687845e0) * "nb_monthly_charge" + -0.8912663354354358e0, 0e0)
+          + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + -0.04449403059869894e0) * "nb_support_calls" + -0.5534512219996286e0, 0e0) AS "nb_score_yes"
       FROM "nb_1_inputs"
     ),
     "nb_3_best" AS (
@@ -90,59 +90,38 @@ GROUP BY
   predicted;
 
 SELECT
-  COUNT(*),
-  COUNT("v0"),
-  COUNT("v1"),
-  COUNT("v2"),
-  COUNT("v3"),
-  COUNT("v4"),
-  COUNT("v5"),
-  COUNT("v6"),
-  COUNT("v7")
+  "region",
+  "age",
+  "contract",
+  "internet",
+  "autopay",
+  "tenure",
+  "monthly_charge",
+  "support_calls"
 FROM (
-  WITH "nb_1_inputs" AS (
+  SELECT
+    *
+  FROM (
     SELECT
-      "age", "monthly_charge", "support_calls", "tenure",
-      LIST_POSITION(['south', 'north', 'west', 'east'], LOWER(TRIM(CAST("region" AS VARCHAR), ' '))) AS "nb_region",
-      LIST_POSITION(['month-to-month', 'one year', 'two years'], LOWER(TRIM(CAST("contract" AS VARCHAR), ' '))) AS "nb_contract",
-      LIST_POSITION(['fibre', 'dsl', 'none'], LOWER(TRIM(CAST("internet" AS VARCHAR), ' '))) AS "nb_internet",
-      CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')))] AS "nb_autopay"
+      *
     FROM (
       SELECT
-        *
+        *,
+        "churned" AS "nb_label_value"
       FROM (
         SELECT
-          *
-        FROM (
-          SELECT
-            *,
-            "churned" AS "nb_label_value"
-          FROM (
-            SELECT
-              *,
-              rowid AS "nb_row_position"
-            FROM "memory"."main"."customers" AS data
-            WHERE
-              TRUE
-          ) AS "data"
-        ) AS "data"
+          *,
+          rowid AS "nb_row_position"
+        FROM "memory"."main"."customers" AS data
         WHERE
-          NOT CAST("nb_label_value" AS VARCHAR) IS NULL
+          TRUE
       ) AS "data"
-      LIMIT 1000
     ) AS "data"
-  )
-  SELECT
-    "nb_region" AS "v0",
-    CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "v1",
-    "nb_contract" AS "v2",
-    "nb_internet" AS "v3",
-    "nb_autopay" AS "v4",
-    CAST("tenure" AS DOUBLE) AS "v5",
-    CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "v6",
-    CAST("support_calls" AS DOUBLE) AS "v7"
-  FROM "nb_1_inputs"
-) AS "known";
+    WHERE
+      NOT CAST("nb_label_value" AS VARCHAR) IS NULL
+  ) AS "data"
+  LIMIT 20
+) AS "data";
 
 SELECT
   series,
@@ -197,13 +176,13 @@ FROM (
           SELECT
             CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')))] AS "nb_nb_label_value",
             LIST_POSITION(['south', 'north', 'west', 'east'], LOWER(TRIM(CAST("region" AS VARCHAR), ' '))) AS "nb_region",
-            CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END - 40e0 AS "nb_age",
+            CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
             LIST_POSITION(['month-to-month', 'one year', 'two years'], LOWER(TRIM(CAST("contract" AS VARCHAR), ' '))) AS "nb_contract",
             LIST_POSITION(['fibre', 'dsl', 'none'], LOWER(TRIM(CAST("internet" AS VARCHAR), ' '))) AS "nb_internet",
             CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')))] AS "nb_autopay",
-            CAST("tenure" AS DOUBLE) - 10e0 AS "nb_tenure",
-            CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END - 70e0 AS "nb_monthly_charge",
-            CAST("support_calls" AS DOUBLE) - 1e0 AS "nb_support_calls"
+            CAST("tenure" AS DOUBLE) AS "nb_tenure",
+            CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
+            CAST("support_calls" AS DOUBLE) AS "nb_support_calls"
           FROM (
             SELECT
               *
@@ -229,13 +208,13 @@ FROM (
             "nb_nb_label_value",
             /* prior */ -1.1618387606342975e0
               + /* region */ COALESCE(CAST('[0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106]' AS DOUBLE[])["nb_region"], 0e0)
-              + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + -0.0009958116357392278e0) * "nb_age" + 0.035205793937536534e0, 0e0)
+              + /* age */ COALESCE((-0.00014894278743175044e0 * "nb_age" + 0.01091961135880079e0) * "nb_age" + -0.16327020052369257e0, 0e0)
               + /* contract */ COALESCE(CAST('[0.6705390963746404,-1.6107137285808584,-1.428975092234771]' AS DOUBLE[])["nb_contract"], 0e0)
               + /* internet */ COALESCE(CAST('[0.22023537664312454,-0.10548084262948909,-0.37551109050918074]' AS DOUBLE[])["nb_internet"], 0e0)
               + /* autopay */ COALESCE(CAST('[0.3835568668421372,-0.5078674420732162]' AS DOUBLE[])["nb_autopay"], 0e0)
-              + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + -0.011167052549063167e0) * "nb_tenure" + 0.8571095302266882e0, 0e0)
-              + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.008031944949516914e0) * "nb_monthly_charge" + 0.11177775854673033e0, 0e0)
-              + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + 0.26007214473958695e0) * "nb_support_calls" + -0.44566216492918476e0, 0e0) AS "nb_score_yes"
+              + /* tenure */ COALESCE((-0.0018057793756764435e0 * "nb_tenure" + 0.02494853496446571e0) * "nb_tenure" + 0.7882021181496759e0, 0e0)
+              + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * "nb_monthly_charge" + 0.020626457735687845e0) * "nb_monthly_charge" + -0.8912663354354358e0, 0e0)
+              + /* support_calls */ COALESCE((0.152283087669143e0 * "nb_support_calls" + -0.04449403059869894e0) * "nb_support_calls" + -0.5534512219996286e0, 0e0) AS "nb_score_yes"
           FROM "nb_1_inputs"
         ),
         "nb_3_best" AS (

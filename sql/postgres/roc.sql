@@ -45,7 +45,7 @@ FROM (
             WHEN 'west' THEN 3
             WHEN 'east' THEN 4
           END) AS "nb_region",
-        CASE WHEN ABS(CAST("age" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("age" AS FLOAT8) END - 40e0::FLOAT8 AS "nb_age",
+        CASE WHEN ABS(CAST("age" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("age" AS FLOAT8) END AS "nb_age",
         COALESCE(CASE CAST("contract" AS TEXT) COLLATE "C"
             WHEN 'month-to-month' THEN 1
             WHEN 'one year' THEN 2
@@ -78,9 +78,9 @@ FROM (
             WHEN '1' THEN 11
             WHEN '1.0' THEN 12
           END]) AS "nb_autopay",
-        CAST("tenure" AS FLOAT8) - 10e0::FLOAT8 AS "nb_tenure",
-        CASE WHEN ABS(CAST("monthly_charge" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("monthly_charge" AS FLOAT8) END - 70e0::FLOAT8 AS "nb_monthly_charge",
-        CAST("support_calls" AS FLOAT8) - 1e0::FLOAT8 AS "nb_support_calls"
+        CAST("tenure" AS FLOAT8) AS "nb_tenure",
+        CASE WHEN ABS(CAST("monthly_charge" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("monthly_charge" AS FLOAT8) END AS "nb_monthly_charge",
+        CAST("support_calls" AS FLOAT8) AS "nb_support_calls"
       FROM (
         SELECT
           *
@@ -100,13 +100,13 @@ FROM (
         "nb_nb_label_value",
         /* prior */ -1.1618387606342975e0::FLOAT8
           + /* region */ COALESCE((CAST('{0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106}' AS FLOAT8[]))["nb_region"], 0e0::FLOAT8)
-          + /* age */ COALESCE((-0.00014894278743175044e0::FLOAT8 * "nb_age" + -0.0009958116357392278e0::FLOAT8) * "nb_age" + 0.035205793937536534e0::FLOAT8, 0e0::FLOAT8)
+          + /* age */ COALESCE((-0.00014894278743175044e0::FLOAT8 * "nb_age" + 0.01091961135880079e0::FLOAT8) * "nb_age" + -0.16327020052369257e0::FLOAT8, 0e0::FLOAT8)
           + /* contract */ COALESCE((CAST('{0.6705390963746404,-1.6107137285808584,-1.428975092234771}' AS FLOAT8[]))["nb_contract"], 0e0::FLOAT8)
           + /* internet */ COALESCE((CAST('{0.22023537664312454,-0.10548084262948909,-0.37551109050918074}' AS FLOAT8[]))["nb_internet"], 0e0::FLOAT8)
           + /* autopay */ COALESCE((CAST('{0.3835568668421372,-0.5078674420732162}' AS FLOAT8[]))["nb_autopay"], 0e0::FLOAT8)
-          + /* tenure */ COALESCE((-0.0018057793756764435e0::FLOAT8 * "nb_tenure" + -0.011167052549063167e0::FLOAT8) * "nb_tenure" + 0.8571095302266882e0::FLOAT8, 0e0::FLOAT8)
-          + /* monthly_charge */ COALESCE((-8.996080561550664e-05::FLOAT8 * "nb_monthly_charge" + 0.008031944949516914e0::FLOAT8) * "nb_monthly_charge" + 0.11177775854673033e0::FLOAT8, 0e0::FLOAT8)
-          + /* support_calls */ COALESCE((0.152283087669143e0::FLOAT8 * "nb_support_calls" + 0.26007214473958695e0::FLOAT8) * "nb_support_calls" + -0.44566216492918476e0::FLOAT8, 0e0::FLOAT8) AS "nb_score_yes"
+          + /* tenure */ COALESCE((-0.0018057793756764435e0::FLOAT8 * "nb_tenure" + 0.02494853496446571e0::FLOAT8) * "nb_tenure" + 0.7882021181496759e0::FLOAT8, 0e0::FLOAT8)
+          + /* monthly_charge */ COALESCE((-8.996080561550664e-05::FLOAT8 * "nb_monthly_charge" + 0.020626457735687845e0::FLOAT8) * "nb_monthly_charge" + -0.8912663354354358e0::FLOAT8, 0e0::FLOAT8)
+          + /* support_calls */ COALESCE((0.152283087669143e0::FLOAT8 * "nb_support_calls" + -0.04449403059869894e0::FLOAT8) * "nb_support_calls" + -0.5534512219996286e0::FLOAT8, 0e0::FLOAT8) AS "nb_score_yes"
       FROM "nb_1_inputs"
       OFFSET '0'
     ),
@@ -139,92 +139,31 @@ GROUP BY
   predicted;
 
 SELECT
-  COUNT(*),
-  COUNT("v0"),
-  COUNT("v1"),
-  COUNT("v2"),
-  COUNT("v3"),
-  COUNT("v4"),
-  COUNT("v5"),
-  COUNT("v6"),
-  COUNT("v7")
+  "region",
+  "age",
+  "contract",
+  "internet",
+  "autopay",
+  "tenure",
+  "monthly_charge",
+  "support_calls"
 FROM (
-  WITH "nb_1_inputs" AS (
+  SELECT
+    *
+  FROM (
     SELECT
-      "age", "monthly_charge", "support_calls", "tenure",
-      COALESCE(CASE CAST("region" AS TEXT) COLLATE "C"
-          WHEN 'south' THEN 1
-          WHEN 'north' THEN 2
-          WHEN 'west' THEN 3
-          WHEN 'east' THEN 4
-        END, CASE LOWER(TRIM(CAST("region" AS TEXT) COLLATE "C"))
-          WHEN 'south' THEN 1
-          WHEN 'north' THEN 2
-          WHEN 'west' THEN 3
-          WHEN 'east' THEN 4
-        END) AS "nb_region",
-      COALESCE(CASE CAST("contract" AS TEXT) COLLATE "C"
-          WHEN 'month-to-month' THEN 1
-          WHEN 'one year' THEN 2
-          WHEN 'two years' THEN 3
-        END, CASE LOWER(TRIM(CAST("contract" AS TEXT) COLLATE "C"))
-          WHEN 'month-to-month' THEN 1
-          WHEN 'one year' THEN 2
-          WHEN 'two years' THEN 3
-        END) AS "nb_contract",
-      COALESCE(CASE CAST("internet" AS TEXT) COLLATE "C"
-          WHEN 'fibre' THEN 1
-          WHEN 'dsl' THEN 2
-          WHEN 'none' THEN 3
-        END, CASE LOWER(TRANSLATE(TRIM(CAST("internet" AS TEXT) COLLATE "C"), 'İ', 'i'))
-          WHEN 'fibre' THEN 1
-          WHEN 'dsl' THEN 2
-          WHEN 'none' THEN 3
-        END) AS "nb_internet",
-      COALESCE(CASE CAST("autopay" AS TEXT) COLLATE "C" WHEN 'no' THEN 1 WHEN 'yes' THEN 2 END, (CAST('{1,2,1,1,1,1,1,2,2,2,2,2}' AS BIGINT[]))[CASE LOWER(TRIM(CAST("autopay" AS TEXT) COLLATE "C"))
-          WHEN 'no' THEN 1
-          WHEN 'yes' THEN 2
-          WHEN 'false' THEN 3
-          WHEN 'f' THEN 4
-          WHEN 'n' THEN 5
-          WHEN '0' THEN 6
-          WHEN '0.0' THEN 7
-          WHEN 'true' THEN 8
-          WHEN 't' THEN 9
-          WHEN 'y' THEN 10
-          WHEN '1' THEN 11
-          WHEN '1.0' THEN 12
-        END]) AS "nb_autopay"
+      *
     FROM (
       SELECT
-        *
-      FROM (
-        SELECT
-          *
-        FROM (
-          SELECT
-            *,
-            "churned" AS "nb_label_value"
-          FROM "public"."customers" AS data
-        ) AS "data"
-        WHERE
-          NOT CAST("nb_label_value" AS TEXT) COLLATE "C" IS NULL
-      ) AS "data"
-      LIMIT 1000
+        *,
+        "churned" AS "nb_label_value"
+      FROM "public"."customers" AS data
     ) AS "data"
-    OFFSET '0'
-  )
-  SELECT
-    "nb_region" AS "v0",
-    CASE WHEN ABS(CAST("age" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("age" AS FLOAT8) END AS "v1",
-    "nb_contract" AS "v2",
-    "nb_internet" AS "v3",
-    "nb_autopay" AS "v4",
-    CAST("tenure" AS FLOAT8) AS "v5",
-    CASE WHEN ABS(CAST("monthly_charge" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("monthly_charge" AS FLOAT8) END AS "v6",
-    CAST("support_calls" AS FLOAT8) AS "v7"
-  FROM "nb_1_inputs"
-) AS "known";
+    WHERE
+      NOT CAST("nb_label_value" AS TEXT) COLLATE "C" IS NULL
+  ) AS "data"
+  LIMIT 20
+) AS "data";
 
 SELECT
   series,
@@ -302,7 +241,7 @@ FROM (
                 WHEN 'west' THEN 3
                 WHEN 'east' THEN 4
               END) AS "nb_region",
-            CASE WHEN ABS(CAST("age" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("age" AS FLOAT8) END - 40e0::FLOAT8 AS "nb_age",
+            CASE WHEN ABS(CAST("age" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("age" AS FLOAT8) END AS "nb_age",
             COALESCE(CASE CAST("contract" AS TEXT) COLLATE "C"
                 WHEN 'month-to-month' THEN 1
                 WHEN 'one year' THEN 2
@@ -335,9 +274,9 @@ FROM (
                 WHEN '1' THEN 11
                 WHEN '1.0' THEN 12
               END]) AS "nb_autopay",
-            CAST("tenure" AS FLOAT8) - 10e0::FLOAT8 AS "nb_tenure",
-            CASE WHEN ABS(CAST("monthly_charge" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("monthly_charge" AS FLOAT8) END - 70e0::FLOAT8 AS "nb_monthly_charge",
-            CAST("support_calls" AS FLOAT8) - 1e0::FLOAT8 AS "nb_support_calls"
+            CAST("tenure" AS FLOAT8) AS "nb_tenure",
+            CASE WHEN ABS(CAST("monthly_charge" AS FLOAT8)) <= 1e+100::FLOAT8 THEN CAST("monthly_charge" AS FLOAT8) END AS "nb_monthly_charge",
+            CAST("support_calls" AS FLOAT8) AS "nb_support_calls"
           FROM (
             SELECT
               *
@@ -357,13 +296,13 @@ FROM (
             "nb_nb_label_value",
             /* prior */ -1.1618387606342975e0::FLOAT8
               + /* region */ COALESCE((CAST('{0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106}' AS FLOAT8[]))["nb_region"], 0e0::FLOAT8)
-              + /* age */ COALESCE((-0.00014894278743175044e0::FLOAT8 * "nb_age" + -0.0009958116357392278e0::FLOAT8) * "nb_age" + 0.035205793937536534e0::FLOAT8, 0e0::FLOAT8)
+              + /* age */ COALESCE((-0.00014894278743175044e0::FLOAT8 * "nb_age" + 0.01091961135880079e0::FLOAT8) * "nb_age" + -0.16327020052369257e0::FLOAT8, 0e0::FLOAT8)
               + /* contract */ COALESCE((CAST('{0.6705390963746404,-1.6107137285808584,-1.428975092234771}' AS FLOAT8[]))["nb_contract"], 0e0::FLOAT8)
               + /* internet */ COALESCE((CAST('{0.22023537664312454,-0.10548084262948909,-0.37551109050918074}' AS FLOAT8[]))["nb_internet"], 0e0::FLOAT8)
               + /* autopay */ COALESCE((CAST('{0.3835568668421372,-0.5078674420732162}' AS FLOAT8[]))["nb_autopay"], 0e0::FLOAT8)
-              + /* tenure */ COALESCE((-0.0018057793756764435e0::FLOAT8 * "nb_tenure" + -0.011167052549063167e0::FLOAT8) * "nb_tenure" + 0.8571095302266882e0::FLOAT8, 0e0::FLOAT8)
-              + /* monthly_charge */ COALESCE((-8.996080561550664e-05::FLOAT8 * "nb_monthly_charge" + 0.008031944949516914e0::FLOAT8) * "nb_monthly_charge" + 0.11177775854673033e0::FLOAT8, 0e0::FLOAT8)
-              + /* support_calls */ COALESCE((0.152283087669143e0::FLOAT8 * "nb_support_calls" + 0.26007214473958695e0::FLOAT8) * "nb_support_calls" + -0.44566216492918476e0::FLOAT8, 0e0::FLOAT8) AS "nb_score_yes"
+              + /* tenure */ COALESCE((-0.0018057793756764435e0::FLOAT8 * "nb_tenure" + 0.02494853496446571e0::FLOAT8) * "nb_tenure" + 0.7882021181496759e0::FLOAT8, 0e0::FLOAT8)
+              + /* monthly_charge */ COALESCE((-8.996080561550664e-05::FLOAT8 * "nb_monthly_charge" + 0.020626457735687845e0::FLOAT8) * "nb_monthly_charge" + -0.8912663354354358e0::FLOAT8, 0e0::FLOAT8)
+              + /* support_calls */ COALESCE((0.152283087669143e0::FLOAT8 * "nb_support_calls" + -0.04449403059869894e0::FLOAT8) * "nb_support_calls" + -0.5534512219996286e0::FLOAT8, 0e0::FLOAT8) AS "nb_score_yes"
           FROM "nb_1_inputs"
           OFFSET '0'
         ),

@@ -37,13 +37,13 @@ FROM (
             SELECT
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`nb_label_value` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`nb_label_value` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_nb_label_value`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, CAST(`region` AS STRING), ARRAY('south', 'north', 'west', 'east')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`region` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('south', 'north', 'west', 'east')[0]))) AS `nb_region`,
-              CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END - 40e0 AS `nb_age`,
+              CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END AS `nb_age`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, CAST(`contract` AS STRING), ARRAY('month-to-month', 'one year', 'two years')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`contract` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('month-to-month', 'one year', 'two years')[0]))) AS `nb_contract`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, CAST(`internet` AS STRING), ARRAY('fibre', 'dsl', 'none')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`internet` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('fibre', 'dsl', 'none')[0]))) AS `nb_internet`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`autopay` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`autopay` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_autopay`,
-              CAST(`tenure` AS DOUBLE) - 10e0 AS `nb_tenure`,
-              CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END - 70e0 AS `nb_monthly_charge`,
-              CAST(`support_calls` AS DOUBLE) - 1e0 AS `nb_support_calls`
+              CAST(`tenure` AS DOUBLE) AS `nb_tenure`,
+              CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END AS `nb_monthly_charge`,
+              CAST(`support_calls` AS DOUBLE) AS `nb_support_calls`
             FROM (
               SELECT
                 *
@@ -69,13 +69,13 @@ FROM (
               `nb_nb_label_value`,
               /* prior */ -1.1618387606342975e0
                 + /* region */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106', ',') AS ARRAY<DOUBLE>), CAST(`nb_region` AS INT)), 0e0)
-                + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + -0.0009958116357392278e0) * `nb_age` + 0.035205793937536534e0, 0e0)
+                + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + 0.01091961135880079e0) * `nb_age` + -0.16327020052369257e0, 0e0)
                 + /* contract */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.6705390963746404,-1.6107137285808584,-1.428975092234771', ',') AS ARRAY<DOUBLE>), CAST(`nb_contract` AS INT)), 0e0)
                 + /* internet */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.22023537664312454,-0.10548084262948909,-0.37551109050918074', ',') AS ARRAY<DOUBLE>), CAST(`nb_internet` AS INT)), 0e0)
                 + /* autopay */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.3835568668421372,-0.5078674420732162', ',') AS ARRAY<DOUBLE>), CAST(`nb_autopay` AS INT)), 0e0)
-                + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + -0.011167052549063167e0) * `nb_tenure` + 0.8571095302266882e0, 0e0)
-                + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.00803194494951701e0) * `nb_monthly_charge` + 0.11177775854672323e0, 0e0)
-                + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + 0.26007214473958695e0) * `nb_support_calls` + -0.44566216492918476e0, 0e0) AS `nb_score_yes`
+                + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + 0.02494853496446571e0) * `nb_tenure` + 0.7882021181496759e0, 0e0)
+                + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.020626457735686055e0) * `nb_monthly_charge` + -0.8912663354353851e0, 0e0)
+                + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + -0.04449403059869894e0) * `nb_support_calls` + -0.5534512219996286e0, 0e0) AS `nb_score_yes`
             FROM `nb_1_inputs`
           ),
           `nb_3_best` AS (
@@ -122,13 +122,13 @@ FROM (
               SELECT
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`nb_label_value` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`nb_label_value` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_nb_label_value`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, CAST(`region` AS STRING), ARRAY('south', 'north', 'west', 'east')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`region` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('south', 'north', 'west', 'east')[0]))) AS `nb_region`,
-                CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END - 40e0 AS `nb_age`,
+                CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END AS `nb_age`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, CAST(`contract` AS STRING), ARRAY('month-to-month', 'one year', 'two years')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`contract` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('month-to-month', 'one year', 'two years')[0]))) AS `nb_contract`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, CAST(`internet` AS STRING), ARRAY('fibre', 'dsl', 'none')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`internet` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('fibre', 'dsl', 'none')[0]))) AS `nb_internet`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`autopay` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`autopay` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_autopay`,
-                CAST(`tenure` AS DOUBLE) - 10e0 AS `nb_tenure`,
-                CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END - 70e0 AS `nb_monthly_charge`,
-                CAST(`support_calls` AS DOUBLE) - 1e0 AS `nb_support_calls`
+                CAST(`tenure` AS DOUBLE) AS `nb_tenure`,
+                CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END AS `nb_monthly_charge`,
+                CAST(`support_calls` AS DOUBLE) AS `nb_support_calls`
               FROM (
                 SELECT
                   *
@@ -154,13 +154,13 @@ FROM (
                 `nb_nb_label_value`,
                 /* prior */ -1.1618387606342975e0
                   + /* region */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106', ',') AS ARRAY<DOUBLE>), CAST(`nb_region` AS INT)), 0e0)
-                  + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + -0.0009958116357392278e0) * `nb_age` + 0.035205793937536534e0, 0e0)
+                  + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + 0.01091961135880079e0) * `nb_age` + -0.16327020052369257e0, 0e0)
                   + /* contract */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.6705390963746404,-1.6107137285808584,-1.428975092234771', ',') AS ARRAY<DOUBLE>), CAST(`nb_contract` AS INT)), 0e0)
                   + /* internet */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.22023537664312454,-0.10548084262948909,-0.37551109050918074', ',') AS ARRAY<DOUBLE>), CAST(`nb_internet` AS INT)), 0e0)
                   + /* autopay */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.3835568668421372,-0.5078674420732162', ',') AS ARRAY<DOUBLE>), CAST(`nb_autopay` AS INT)), 0e0)
-                  + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + -0.011167052549063167e0) * `nb_tenure` + 0.8571095302266882e0, 0e0)
-                  + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.00803194494951701e0) * `nb_monthly_charge` + 0.11177775854672323e0, 0e0)
-                  + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + 0.26007214473958695e0) * `nb_support_calls` + -0.44566216492918476e0, 0e0) AS `nb_score_yes`
+                  + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + 0.02494853496446571e0) * `nb_tenure` + 0.7882021181496759e0, 0e0)
+                  + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.020626457735686055e0) * `nb_monthly_charge` + -0.8912663354353851e0, 0e0)
+                  + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + -0.04449403059869894e0) * `nb_support_calls` + -0.5534512219996286e0, 0e0) AS `nb_score_yes`
               FROM `nb_1_inputs`
             ),
             `nb_3_best` AS (
@@ -200,59 +200,38 @@ GROUP BY
   predicted;
 
 SELECT
-  COUNT(*),
-  COUNT(`v0`),
-  COUNT(`v1`),
-  COUNT(`v2`),
-  COUNT(`v3`),
-  COUNT(`v4`),
-  COUNT(`v5`),
-  COUNT(`v6`),
-  COUNT(`v7`)
+  `region`,
+  `age`,
+  `contract`,
+  `internet`,
+  `autopay`,
+  `tenure`,
+  `monthly_charge`,
+  `support_calls`
 FROM (
-  WITH `nb_1_inputs` AS (
+  SELECT
+    *
+  FROM (
     SELECT
-      `age`, `monthly_charge`, `support_calls`, `tenure`,
-      COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, CAST(`region` AS STRING), ARRAY('south', 'north', 'west', 'east')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`region` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('south', 'north', 'west', 'east')[0]))) AS `nb_region`,
-      COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, CAST(`contract` AS STRING), ARRAY('month-to-month', 'one year', 'two years')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`contract` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('month-to-month', 'one year', 'two years')[0]))) AS `nb_contract`,
-      COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, CAST(`internet` AS STRING), ARRAY('fibre', 'dsl', 'none')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`internet` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('fibre', 'dsl', 'none')[0]))) AS `nb_internet`,
-      COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`autopay` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`autopay` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_autopay`
+      *
     FROM (
       SELECT
-        *
+        *,
+        `churned` AS `nb_label_value`
       FROM (
         SELECT
-          *
-        FROM (
-          SELECT
-            *,
-            `churned` AS `nb_label_value`
-          FROM (
-            SELECT
-              *,
-              MONOTONICALLY_INCREASING_ID() AS `nb_row_position`
-            FROM `customers` AS data
-            WHERE
-              TRUE
-          ) AS `data`
-        ) AS `data`
+          *,
+          MONOTONICALLY_INCREASING_ID() AS `nb_row_position`
+        FROM `customers` AS data
         WHERE
-          NOT CAST(`nb_label_value` AS STRING) IS NULL
+          TRUE
       ) AS `data`
-      LIMIT 1000
     ) AS `data`
-  )
-  SELECT
-    `nb_region` AS `v0`,
-    CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END AS `v1`,
-    `nb_contract` AS `v2`,
-    `nb_internet` AS `v3`,
-    `nb_autopay` AS `v4`,
-    CAST(`tenure` AS DOUBLE) AS `v5`,
-    CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END AS `v6`,
-    CAST(`support_calls` AS DOUBLE) AS `v7`
-  FROM `nb_1_inputs`
-) AS `known`;
+    WHERE
+      NOT CAST(`nb_label_value` AS STRING) IS NULL
+  ) AS `data`
+  LIMIT 20
+) AS `data`;
 
 SELECT
   series,
@@ -308,13 +287,13 @@ FROM (
             SELECT
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`nb_label_value` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`nb_label_value` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_nb_label_value`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, CAST(`region` AS STRING), ARRAY('south', 'north', 'west', 'east')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`region` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('south', 'north', 'west', 'east')[0]))) AS `nb_region`,
-              CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END - 40e0 AS `nb_age`,
+              CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END AS `nb_age`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, CAST(`contract` AS STRING), ARRAY('month-to-month', 'one year', 'two years')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`contract` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('month-to-month', 'one year', 'two years')[0]))) AS `nb_contract`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, CAST(`internet` AS STRING), ARRAY('fibre', 'dsl', 'none')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`internet` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('fibre', 'dsl', 'none')[0]))) AS `nb_internet`,
               COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`autopay` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`autopay` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_autopay`,
-              CAST(`tenure` AS DOUBLE) - 10e0 AS `nb_tenure`,
-              CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END - 70e0 AS `nb_monthly_charge`,
-              CAST(`support_calls` AS DOUBLE) - 1e0 AS `nb_support_calls`
+              CAST(`tenure` AS DOUBLE) AS `nb_tenure`,
+              CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END AS `nb_monthly_charge`,
+              CAST(`support_calls` AS DOUBLE) AS `nb_support_calls`
             FROM (
               SELECT
                 *
@@ -340,13 +319,13 @@ FROM (
               `nb_nb_label_value`,
               /* prior */ -1.1618387606342975e0
                 + /* region */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106', ',') AS ARRAY<DOUBLE>), CAST(`nb_region` AS INT)), 0e0)
-                + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + -0.0009958116357392278e0) * `nb_age` + 0.035205793937536534e0, 0e0)
+                + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + 0.01091961135880079e0) * `nb_age` + -0.16327020052369257e0, 0e0)
                 + /* contract */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.6705390963746404,-1.6107137285808584,-1.428975092234771', ',') AS ARRAY<DOUBLE>), CAST(`nb_contract` AS INT)), 0e0)
                 + /* internet */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.22023537664312454,-0.10548084262948909,-0.37551109050918074', ',') AS ARRAY<DOUBLE>), CAST(`nb_internet` AS INT)), 0e0)
                 + /* autopay */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.3835568668421372,-0.5078674420732162', ',') AS ARRAY<DOUBLE>), CAST(`nb_autopay` AS INT)), 0e0)
-                + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + -0.011167052549063167e0) * `nb_tenure` + 0.8571095302266882e0, 0e0)
-                + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.00803194494951701e0) * `nb_monthly_charge` + 0.11177775854672323e0, 0e0)
-                + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + 0.26007214473958695e0) * `nb_support_calls` + -0.44566216492918476e0, 0e0) AS `nb_score_yes`
+                + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + 0.02494853496446571e0) * `nb_tenure` + 0.7882021181496759e0, 0e0)
+                + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.020626457735686055e0) * `nb_monthly_charge` + -0.8912663354353851e0, 0e0)
+                + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + -0.04449403059869894e0) * `nb_support_calls` + -0.5534512219996286e0, 0e0) AS `nb_score_yes`
             FROM `nb_1_inputs`
           ),
           `nb_3_best` AS (
@@ -391,13 +370,13 @@ FROM (
               SELECT
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`nb_label_value` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`nb_label_value` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_nb_label_value`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, CAST(`region` AS STRING), ARRAY('south', 'north', 'west', 'east')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('south', 'north', 'west', 'east'), SEQUENCE(1, SIZE(ARRAY('south', 'north', 'west', 'east')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`region` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('south', 'north', 'west', 'east')[0]))) AS `nb_region`,
-                CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END - 40e0 AS `nb_age`,
+                CASE WHEN ABS(CAST(`age` AS DOUBLE)) <= 1e+100 THEN CAST(`age` AS DOUBLE) END AS `nb_age`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, CAST(`contract` AS STRING), ARRAY('month-to-month', 'one year', 'two years')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('month-to-month', 'one year', 'two years'), SEQUENCE(1, SIZE(ARRAY('month-to-month', 'one year', 'two years')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`contract` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('month-to-month', 'one year', 'two years')[0]))) AS `nb_contract`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, CAST(`internet` AS STRING), ARRAY('fibre', 'dsl', 'none')[0])), TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('fibre', 'dsl', 'none'), SEQUENCE(1, SIZE(ARRAY('fibre', 'dsl', 'none')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`internet` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('fibre', 'dsl', 'none')[0]))) AS `nb_internet`,
                 COALESCE(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes'), SEQUENCE(1, SIZE(ARRAY('no', 'yes')))), IF(TRUE, CAST(`autopay` AS STRING), ARRAY('no', 'yes')[0])), ELEMENT_AT(CAST(SPLIT('1,2,1,1,1,1,1,2,2,2,2,2', ',') AS ARRAY<BIGINT>), CAST(TRY_ELEMENT_AT(MAP_FROM_ARRAYS(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'), SEQUENCE(1, SIZE(ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')))), IF(TRUE, LOWER(REPLACE(REPLACE(TRIM(CAST(`autopay` AS STRING)), 'İ', 'i'), 'Σ', 'σ')), ARRAY('no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0')[0])) AS INT))) AS `nb_autopay`,
-                CAST(`tenure` AS DOUBLE) - 10e0 AS `nb_tenure`,
-                CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END - 70e0 AS `nb_monthly_charge`,
-                CAST(`support_calls` AS DOUBLE) - 1e0 AS `nb_support_calls`
+                CAST(`tenure` AS DOUBLE) AS `nb_tenure`,
+                CASE WHEN ABS(CAST(`monthly_charge` AS DOUBLE)) <= 1e+100 THEN CAST(`monthly_charge` AS DOUBLE) END AS `nb_monthly_charge`,
+                CAST(`support_calls` AS DOUBLE) AS `nb_support_calls`
               FROM (
                 SELECT
                   *
@@ -423,13 +402,13 @@ FROM (
                 `nb_nb_label_value`,
                 /* prior */ -1.1618387606342975e0
                   + /* region */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.08374570257369673,-0.009346478856192775,0.019894230587163886,-0.1007963207198106', ',') AS ARRAY<DOUBLE>), CAST(`nb_region` AS INT)), 0e0)
-                  + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + -0.0009958116357392278e0) * `nb_age` + 0.035205793937536534e0, 0e0)
+                  + /* age */ COALESCE((-0.00014894278743175044e0 * `nb_age` + 0.01091961135880079e0) * `nb_age` + -0.16327020052369257e0, 0e0)
                   + /* contract */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.6705390963746404,-1.6107137285808584,-1.428975092234771', ',') AS ARRAY<DOUBLE>), CAST(`nb_contract` AS INT)), 0e0)
                   + /* internet */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.22023537664312454,-0.10548084262948909,-0.37551109050918074', ',') AS ARRAY<DOUBLE>), CAST(`nb_internet` AS INT)), 0e0)
                   + /* autopay */ COALESCE(ELEMENT_AT(CAST(SPLIT('0.3835568668421372,-0.5078674420732162', ',') AS ARRAY<DOUBLE>), CAST(`nb_autopay` AS INT)), 0e0)
-                  + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + -0.011167052549063167e0) * `nb_tenure` + 0.8571095302266882e0, 0e0)
-                  + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.00803194494951701e0) * `nb_monthly_charge` + 0.11177775854672323e0, 0e0)
-                  + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + 0.26007214473958695e0) * `nb_support_calls` + -0.44566216492918476e0, 0e0) AS `nb_score_yes`
+                  + /* tenure */ COALESCE((-0.0018057793756764435e0 * `nb_tenure` + 0.02494853496446571e0) * `nb_tenure` + 0.7882021181496759e0, 0e0)
+                  + /* monthly_charge */ COALESCE((-8.996080561549319e-05 * `nb_monthly_charge` + 0.020626457735686055e0) * `nb_monthly_charge` + -0.8912663354353851e0, 0e0)
+                  + /* support_calls */ COALESCE((0.152283087669143e0 * `nb_support_calls` + -0.04449403059869894e0) * `nb_support_calls` + -0.5534512219996286e0, 0e0) AS `nb_score_yes`
               FROM `nb_1_inputs`
             ),
             `nb_3_best` AS (

@@ -12,13 +12,13 @@ FROM [customers] AS data
 OUTER APPLY (
   SELECT
     LOWER(TRIM(CAST([region] AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2)) AS [nb_region],
-    CASE WHEN ABS(CAST([age] AS FLOAT)) <= 1e+100 THEN CAST([age] AS FLOAT) END - 40e0 AS [nb_age],
+    CASE WHEN ABS(CAST([age] AS FLOAT)) <= 1e+100 THEN CAST([age] AS FLOAT) END AS [nb_age],
     LOWER(TRIM(CAST([contract] AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2)) AS [nb_contract],
     LOWER(TRIM(REPLACE(CAST([internet] AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2, N'İ', N'i'))) AS [nb_internet],
     LOWER(TRIM(CAST([autopay] AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2)) AS [nb_autopay],
-    CASE WHEN ABS(CAST([tenure] AS FLOAT)) <= 1e+100 THEN CAST([tenure] AS FLOAT) END - 10e0 AS [nb_tenure],
-    CASE WHEN ABS(CAST([monthly_charge] AS FLOAT)) <= 1e+100 THEN CAST([monthly_charge] AS FLOAT) END - 70e0 AS [nb_monthly_charge],
-    CASE WHEN ABS(CAST([support_calls] AS FLOAT)) <= 1e+100 THEN CAST([support_calls] AS FLOAT) END - 1e0 AS [nb_support_calls]
+    CASE WHEN ABS(CAST([tenure] AS FLOAT)) <= 1e+100 THEN CAST([tenure] AS FLOAT) END AS [nb_tenure],
+    CASE WHEN ABS(CAST([monthly_charge] AS FLOAT)) <= 1e+100 THEN CAST([monthly_charge] AS FLOAT) END AS [nb_monthly_charge],
+    CASE WHEN ABS(CAST([support_calls] AS FLOAT)) <= 1e+100 THEN CAST([support_calls] AS FLOAT) END AS [nb_support_calls]
 ) AS [nb_1_inputs]
 OUTER APPLY (
   SELECT
@@ -40,7 +40,7 @@ OUTER APPLY (
         WHEN N'east' THEN -0.1007963207198106e0
         ELSE 0e0
       END
-      + /* age */ COALESCE((-0.00014894278743175044e0 * [nb_age] + -0.0009958116357392278e0) * [nb_age] + 0.035205793937536534e0, 0e0)
+      + /* age */ COALESCE((-0.00014894278743175044e0 * [nb_age] + 0.01091961135880079e0) * [nb_age] + -0.16327020052369257e0, 0e0)
       + /* contract */ CASE [nb_contract]
         WHEN N'month-to-month' THEN 0.6705390963746404e0
         WHEN N'one year' THEN -1.6107137285808584e0
@@ -58,9 +58,9 @@ OUTER APPLY (
         WHEN N'yes' THEN -0.5078674420732162e0
         ELSE 0e0
       END
-      + /* tenure */ COALESCE((-0.0018057793756764435e0 * [nb_tenure] + -0.011167052549063167e0) * [nb_tenure] + 0.8571095302266882e0, 0e0)
-      + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * [nb_monthly_charge] + 0.008031944949516914e0) * [nb_monthly_charge] + 0.11177775854673033e0, 0e0)
-      + /* support_calls */ COALESCE((0.152283087669143e0 * [nb_support_calls] + 0.26007214473958695e0) * [nb_support_calls] + -0.44566216492918476e0, 0e0) AS [nb_score_yes]
+      + /* tenure */ COALESCE((-0.0018057793756764435e0 * [nb_tenure] + 0.02494853496446571e0) * [nb_tenure] + 0.7882021181496759e0, 0e0)
+      + /* monthly_charge */ COALESCE((-8.996080561550664e-05 * [nb_monthly_charge] + 0.020626457735687845e0) * [nb_monthly_charge] + -0.8912663354354358e0, 0e0)
+      + /* support_calls */ COALESCE((0.152283087669143e0 * [nb_support_calls] + -0.04449403059869894e0) * [nb_support_calls] + -0.5534512219996286e0, 0e0) AS [nb_score_yes]
 ) AS [nb_3_scores]
 OUTER APPLY (
   SELECT

@@ -165,3 +165,7 @@ class Engine(ABC):
     def row_key(self, table: Table) -> list[Sql]:
         """Pseudo-columns that tell a table's rows apart during one transaction; none if there are none."""
         return []
+
+    def stretches(self, table: Table) -> list[Sql]:
+        """Tests that share out the rows of `table AS data`, where several updates are quicker than one."""
+        return []

@@ -17,6 +17,8 @@ from sqlnb.engines import files
 from sqlnb.engines.base import Engine
 from sqlnb.engines.duck import DuckDB, Settings, frames
 from sqlnb.engines.files.hopeful import Misread
+from sqlnb.engines.filters import condition
+from sqlnb.engines.server import Server
 from sqlnb.errors import SqlnbError, require
 from sqlnb.sqlgen import expressions
 
@@ -164,17 +166,14 @@ class Input:
     def open(self, typing: Typing, *, numbered: bool = False) -> Iterator[tuple[Engine, Source]]:
         """The engine that can see the data, and the data. `numbered` adds each row's place before `where`."""
         with _connect_for(self.data, self.con) as engine:
-            test = (
-                None if self.where is None else expressions.expression(self.where, engine.dialect, "--where")
-            )
-            if test and typing.only is not None:
-                typing = replace(typing, only=typing.only | test.uses)
+            if self.where is not None and typing.only is not None:
+                named = expressions.expression(self.where, engine.dialect, "--where").uses
+                typing = replace(typing, only=typing.only | named)
             source = engine.source(self.data, self.reading, typing)
             if numbered:
                 source = source.numbered()
-            if test:
-                source.require(test.uses)
-                source = source.filtered(test)
+            if self.where is not None:
+                source = source.filtered(condition(engine, source, self.where))
             yield engine, source
 
     def protect(self, output: str | os.PathLike[str]) -> None:
@@ -197,4 +196,4 @@ def _connect_for(data: object, con: object) -> AbstractContextManager[Engine]:
         return connect(con)
     if isinstance(con, duckdb.DuckDBPyConnection | DuckDB):
         return connect(con)
-    return DuckDB.private(con.settings if isinstance(con, Database) else Settings())
+    return DuckDB.private(con.settings if isinstance(con, Database | Server) else Settings())

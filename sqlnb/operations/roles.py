@@ -22,6 +22,7 @@ from sqlnb.operations.labels import check_numbers
 from sqlnb.operations.sample import Sample
 from sqlnb.queries.predict import written_by_sqlnb
 from sqlnb.sqlgen import Sql, bind, idiom
+from sqlnb.sqlgen.expressions import WRITTEN_DATE
 from sqlnb.terms import Bins
 
 ENOUGH_ROWS = 30  # with fewer, any column may look constant or unique by chance
@@ -31,12 +32,6 @@ NUMERIC = ("gaussian", "kde", "binned", "poisson")
 _KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid|guid))$|[a-z]I[dD]$")
 _DECIMAL = re.compile(r"[-+]?\d*\.\d+(e[-+]?\d+)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?i)(\d{{4}}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){{1,2}}|\d\d?[- ]{_MONTH}[-"
-    rf" ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
-    r"([ T,]+\d\d?:\d\d.*)?"
-)
 
 
 @dataclass(frozen=True)
@@ -174,7 +169,7 @@ def _no_feature(held: Column, look: _Levels | None, first: Sample) -> str | None
         )
     if held.kind is not Kind.TEXT:
         return None
-    if look.looks_like(_DATE):
+    if look.looks_like(WRITTEN_DATE):
         return "a date or time"
     if look.filled >= ENOUGH_ROWS and look.looks_like(_EMAIL):
         return "an identifier (e-mail addresses)"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.source import Column, Source
 from sqlnb.engines import Engine, Input, Table, connect, has_database
+from sqlnb.engines.filters import condition
 from sqlnb.errors import SqlnbError, listing
 from sqlnb.operations.blind import warn_of_blind_features
 from sqlnb.operations.labels import check_columns
@@ -35,6 +36,17 @@ class Written:
     rows: int | None = None  # where the engine says so unasked
 
 
+@dataclass(frozen=True)
+class _Rows:
+    """Those of one UPDATE. Where a table's rows have no key, each distinct set of inputs is scored."""
+
+    table: Table
+    source: Source
+    key: Sequence[Sql]
+    test: Sql
+    stretch: Sql
+
+
 def score(fitted: Fitted, data: Input, wanted: Outputs, into: str | None, view: str | None) -> Written:
     if not has_database(data.database):
         raise SqlnbError("Scores are written to a database: pass con=. For a file, use predict_to.")
@@ -62,34 +74,25 @@ def _in_place(engine: Engine, fitted: Fitted, name: str, where: str | None, want
             raise SqlnbError(f"{name!r} is a view, which cannot be updated. Use --into TABLE or --view NAME.")
         engine.lock(table)
         table = engine.existing_table(name)  # another run may have added columns meanwhile
-        source, test = engine.table_source(table), None
-        if where is not None:
-            test = expressions.expression(where, engine.dialect, "--where")
-            source.require(test.uses)
+        source = engine.table_source(table)
+        test = None if where is None else condition(engine, source, where)
         chosen = source.filtered(test) if test else source
         check_columns(engine, chosen, fitted.spec)
         warn_of_blind_features(engine, chosen, fitted)
-        keys = {f"nb_key_{i}": key for i, key in enumerate(engine.row_key(table))}
-        row = Row(_to_score(source, fitted, keys, test))
-        outputs = output_columns(row, fitted, wanted)
+        outputs = output_columns(Row(source), fitted, wanted)
         existing = {name: held for name in outputs if (held := source.get(name))}
         stale = [
             held.name for held in table.columns if held.comment == mark and held not in existing.values()
         ]
         _make_room(engine, table, outputs, existing, mark)
-        inputs = [source.find(name).name for name in fitted.spec.columns]
-        matched = keys or {name: column(name) for name in inputs}
-        outputs = {existing[name].name if name in existing else name: out for name, out in outputs.items()}
-        updated = engine.rows(_update(table, row, outputs, stale, matched, exact=bool(keys), test=test))
-    return Written(list(outputs), updated[0][0] if updated else None)
-
-
-def _to_score(source: Source, fitted: Fitted, keys: Mapping[str, Sql], test: Sql | None) -> Source:
-    """Each row with its key; or, where rows have none, each distinct set of inputs."""
-    inputs = [column(source.find(name).name) for name in fitted.spec.columns]
-    columns = [*(alias(key, name) for name, key in keys.items()), *inputs] or [native("1")]
-    template = f"SELECT {'' if keys else 'DISTINCT '}$columns FROM $data WHERE $test"
-    return source.reshaped(bind(template, columns=columns, data=source.relation, test=test or idiom("true")))
+        names = [existing[name].name if name in existing else name for name in outputs]
+        # A filter with a subquery might see what an earlier stretch wrote.
+        stretches = [] if "(" in (where or "") else engine.stretches(table)
+        counts = []
+        for stretch in stretches or [idiom("true")]:
+            rows = _Rows(table, source, engine.row_key(table), test or idiom("true"), stretch)
+            counts += engine.rows(_update(rows, fitted, wanted, names, stale))
+    return Written(names, sum(count for (count,) in counts) if counts else None)
 
 
 def _make_room(
@@ -114,29 +117,32 @@ def _make_room(
             engine.rows(native("ALTER TABLE $table ALTER COLUMN $name TYPE $type USING NULL", **holes))
 
 
-def _update(
-    table: Table,
-    row: Row,
-    outputs: Mapping[str, Output],
-    stale: Sequence[str],
-    matched: Mapping[str, Sql],
-    *,
-    exact: bool,
-    test: Sql | None,
-) -> Sql:
+def _update(rows: _Rows, fitted: Fitted, wanted: Outputs, names: Sequence[str], stale: Sequence[str]) -> Sql:
     """An earlier model's other columns are emptied, since dropping one could break a view or an index."""
-    values = {f"nb_value_{i}": output.value for i, output in enumerate(outputs.values())}
-    keys = {f"nb_match_{i}": column(name) for i, name in enumerate(matched)}
-    settings = dict(zip(outputs, map(column, values))) | dict.fromkeys(stale, NULL)
-    pairs = [(mine, column(key)) for key, mine in zip(keys, matched.values())]
-    if exact:
-        tests = [bind("$a = $b", a=native("data.$key", key=mine), b=theirs) for mine, theirs in pairs]
+    inputs = [column(rows.source.find(name).name) for name in fitted.spec.columns]
+    keys = {f"nb_key_{i}": key for i, key in enumerate(rows.key)}
+    chosen = bind(
+        f"SELECT {'' if keys else 'DISTINCT '}$columns FROM $data WHERE $test AND $stretch",
+        columns=[*map(alias, keys.values(), keys), *inputs] or [native("1")],
+        data=rows.source.relation,
+        test=rows.test,
+        stretch=rows.stretch,
+    )
+    row = Row(rows.source.reshaped(chosen))
+    outputs = output_columns(row, fitted, wanted).values()
+    values = {f"nb_value_{i}": output.value for i, output in enumerate(outputs)}
+    settings = dict(zip(names, map(column, values))) | dict.fromkeys(stale, NULL)
+    if keys:
+        matched = {name: column(name) for name in keys}
+        tests = [native("data.$key = $name", key=key, name=column(name)) for name, key in keys.items()]
+        tests.append(rows.stretch)
     else:  # rows that the filter leaves out may hold the same inputs
-        tests = [*(idiom("same", left=mine, right=theirs) for mine, theirs in pairs), test or idiom("true")]
+        matched = {f"nb_match_{i}": value for i, value in enumerate(inputs)}
+        tests = [*(idiom("same", left=x, right=column(name)) for name, x in matched.items()), rows.test]
     return native(
         "UPDATE $table AS data\nSET $settings\nFROM $scored\nWHERE $tests",
-        table=table.name,
-        scored=subquery(row.select(keys | values), "scored"),
+        table=rows.table.name,
+        scored=subquery(row.select(matched | values), "scored"),
         settings=[native("$name = $x", name=identifier(name), x=x) for name, x in settings.items()],
         tests=joined(" AND ", tests),
     )

@@ -1,5 +1,7 @@
 """SQL that a user wrote: filters, label expressions, queries and table names."""
 
+import re
+
 import sqlglot
 from sqlglot import exp
 
@@ -7,6 +9,13 @@ from sqlnb.errors import SqlnbError
 from sqlnb.sqlgen.dialects import DUCKDB, Dialect
 from sqlnb.sqlgen.nodes import unsubstituted
 from sqlnb.sqlgen.template import Sql
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+WRITTEN_DATE = re.compile(
+    rf"(?i)(\d{{4}}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){{1,2}}|\d\d?[- ]{_MONTH}[-"
+    rf" ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
+    r"([ T,]+\d\d?:\d\d.*)?"
+)
 
 # What an expression from a model file may hold: nothing here reads beyond the row, or grows a value much.
 _HARMLESS = (
@@ -104,6 +113,19 @@ def expression(sql: str, dialect: Dialect, what: str) -> Sql:
     if not isinstance(tree, exp.Condition | exp.Subquery):
         raise SqlnbError(f'{what} must be an expression over a row, such as "age > 30".')
     return _as_written(sql, _own_columns(tree))
+
+
+def compared_as_dates(sql: str, dialect: Dialect) -> set[str]:
+    """The columns that a filter puts in order against text that is written like a date."""
+    tests = _parse(sql, dialect, "--where").find_all(exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+    return {
+        side.name
+        for test in tests
+        if not test.parent_select
+        and any(side.is_string and WRITTEN_DATE.fullmatch(side.name) for side in test.iter_expressions())
+        for side in test.iter_expressions()
+        if isinstance(side, exp.Column)
+    }
 
 
 def portable(sql: str, dialect: Dialect) -> str:

@@ -21,7 +21,7 @@ from sqlnb.engines.base import Array, Engine, Table
 from sqlnb.engines.duck import frames, session
 from sqlnb.engines.duck.session import Connection, Settings
 from sqlnb.errors import SqlnbError
-from sqlnb.sqlgen import DUCKDB, Sql, bind, identifier, native, text
+from sqlnb.sqlgen import DUCKDB, Sql, bind, identifier, integer, native, text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +31,7 @@ Relation: TypeAlias = duckdb.DuckDBPyRelation
 
 _STREAMED_COLUMNS = 500  # past this, reading alone takes more than a low limit would allow
 _SMALL_BYTES = 2_000_000
+_STRETCH_ROWS = 8 * 122_880
 _KINDS = {
     Kind.NESTED: r"(STRUCT|MAP|UNION).*|.*\]\[\d*\]|JSON|VARIANT|BLOB|GEOMETRY.*",
     Kind.LIST: r".*\[\d*\]",
@@ -240,6 +241,14 @@ class DuckDB(Engine):
     def row_key(self, table: Table) -> list[Sql]:
         shadowed = any(held.name.lower() == "rowid" for held in table.columns)
         return [] if table.view or shadowed else [native("rowid")]
+
+    def stretches(self, table: Table) -> list[Sql]:
+        """One update of all rows joins them in a large hash table, which loses their order if it spills."""
+        if not self.row_key(table):
+            return []
+        query = "SELECT MIN(rowid), MAX(rowid) FROM $table GROUP BY rowid // $rows ORDER BY 1"
+        ends = self.rows(native(query, table=table.name, rows=integer(_STRETCH_ROWS)))
+        return [native("data.rowid BETWEEN $low AND $high", low=integer(a), high=integer(b)) for a, b in ends]
 
 
 def _unmasked(column: Any) -> Array:

@@ -268,3 +268,13 @@ def test_a_filter_does_not_put_written_dates_in_the_order_of_text(tmp_path):
             model.predict(path, where=where)
     for where in ["strptime(day, '%m/%d/%Y') >= '2026-01-01'", "day = '01/02/2026'"]:
         assert len(model.predict(path, where=where)) == 60
+
+
+def test_a_row_of_empty_cells_is_scored_only_in_a_file_of_features(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text(f"{HEADER}\n,,,,\n{BODY},,,,\n,,,,\n", encoding="utf-8")
+    model = sqlnb.fit(path, "y")
+    assert (model.fitted.counts.rows, model.fitted.counts.skipped) == (120, 0)
+    assert len(model.predict(path)) == 120
+    path.write_text("x,income,colour,land\n1,2,red,NA\n,,,\n")
+    assert model.predict_proba(path).iloc[1].tolist() == pytest.approx(model.fitted.prior)

@@ -55,5 +55,5 @@ class Spec:
 
     def typing(self, also: frozenset[str] | None, levels: frozenset[str] = frozenset()) -> Typing:
         """How to read a text file for this model, and for other columns (all, if None)."""
-        every = {name for feature in self.features for name in feature.columns}
-        return Typing(None if also is None else also | every, levels | self._named, self.decimal)
+        every = frozenset(name for feature in self.features for name in feature.columns)
+        return Typing(None if also is None else also | every, levels | self._named, self.decimal, every)

@@ -34,6 +34,7 @@ class Typing:
     only: frozenset[str] | None = None  # all, if None
     levels: frozenset[str] = frozenset()  # typed only if no spelling is lost: 1.10 is not the level 1.1
     decimal: str | None = None  # the mark to assume where the file does not settle it
+    features: frozenset[str] = frozenset()  # of the model that will score the file
 
 
 @dataclass(frozen=True)

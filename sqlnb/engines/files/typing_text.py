@@ -9,7 +9,7 @@ from sqlnb.data.values import MISSING, Kind
 from sqlnb.engines.base import Engine
 from sqlnb.engines.files import hopeful
 from sqlnb.engines.files.cells import DATES, Shape, cleaned, is_missing, shape_of, undressed
-from sqlnb.sqlgen import NULL, Sql, alias, bind, case, column, integer
+from sqlnb.sqlgen import NULL, Sql, alias, bind, case, column, integer, native
 
 
 @dataclass(frozen=True)
@@ -34,20 +34,12 @@ def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, ty
     alike = typing.decimal is None or (typing.decimal == ",") == spelled.european
     inherited = typing.decimal if alike else None
     if spelled.raw:
+        source = _without_empty_rows(source, typing)
         cells = {held.name: cleaned(column(held.name), reading.null) for held in source.columns}
-        if reading.hopeful and (
-            hoped := hopeful.typed(
-                source, cells, {n: spelled.head.get(n, ()) for n in names}, levels, reading
-            )
-        ):
+        head = {name: spelled.head.get(name, ()) for name in names}
+        if reading.hopeful and (hoped := hopeful.typed(source, cells, head, levels, reading)):
             return replace(hoped, decimal=hoped.decimal or inherited)
-        source = source.reshaped(
-            bind(
-                "SELECT $cells FROM $data",
-                cells=list(map(alias, cells.values(), cells)),
-                data=source.relation,
-            )
-        )
+        source = _selected(source, cells)
     if not names:
         return source
     # The cells are stacked, so that the long test of their shape is planned once however wide the file is.
@@ -63,7 +55,7 @@ def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, ty
     shapes = {names[place]: Shape(bits) & ~Shape.ABSENT for place, bits in engine.rows(survey)}
     numeric = [shape for shape in shapes.values() if not shape & (Shape.WORD | DATES)]
     file_mark = reading.decimal or _mark(numeric) or inherited
-    columns, values = [], []
+    columns, values = [], {}
     for held in source.columns:
         value = column(held.name)
         if shape := shapes.get(held.name):
@@ -75,16 +67,27 @@ def typed(engine: Engine, source: Source, spelled: Spelled, reading: Reading, ty
             else:
                 held, value = _as_value(held, shape, mark)
         columns.append(held)
-        values.append(alias(value, held.name))
-    query = bind("SELECT $values FROM $data", values=values, data=source.relation)
-    return replace(source.reshaped(query), columns=tuple(columns), decimal=file_mark)
+        values[held.name] = value
+    return replace(_selected(source, values), columns=tuple(columns), decimal=file_mark)
+
+
+def _selected(source: Source, values: Mapping[str, Sql]) -> Source:
+    named = [alias(value, name) for name, value in values.items()]
+    return source.reshaped(bind("SELECT $named FROM $data", named=named, data=source.relation))
+
+
+def _without_empty_rows(source: Source, typing: Typing) -> Source:
+    """Spreadsheets leave such rows behind. But in a file of only features, one may be a row to score."""
+    if {loose(held.name) for held in source.columns} <= set(map(loose, typing.features)):
+        return source
+    cells = [column(held.name) for held in source.columns]
+    return source.filtered(native("COALESCE($cells) IS NOT NULL", cells=cells))
 
 
 def _plainly_words(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell and cell.lower() not in MISSING]
-    return 10 * sum(bool(re.fullmatch(r"\W*(\d[\W\dTeE]*|(?i:nan|inf.*))", cell)) for cell in filled) < len(
-        filled
-    )
+    numbers = [cell for cell in filled if re.fullmatch(r"\W*(\d[\W\dTeE]*|(?i:nan|inf.*))", cell)]
+    return 10 * len(numbers) < len(filled)
 
 
 def _mark(shapes: Sequence[Shape]) -> str | None:

@@ -96,3 +96,14 @@ def test_completion_offers_values(typed, offered):
     assert [
         item.value for item in ShellComplete(main, {}, "sqlnb", "").get_completions(words, last)
     ] == offered
+
+
+def test_predict_frame_keeps_a_frames_own_columns_and_index():
+    table = mixed(60).assign(count=pd.array([1, None] * 30, "Int8"), size=pd.Categorical([3, 4] * 30))
+    table.index = [7, 7, *range(58, 0, -1)]
+    model = sqlnb.fit(table, "y", feature=["x", "colour"])
+    for where, rows in [(None, table), ("size = 3", table[table["size"] == 3])]:
+        scored = model.predict_frame(table, where=where)
+        pd.testing.assert_frame_equal(scored[list(table)], rows)
+        assert scored.prediction.tolist() == model.predict(rows).tolist()
+    assert list(model.predict_frame(table, keep=["SIZE", "x"]))[:3] == ["size", "x", "prediction"]

@@ -4,11 +4,15 @@
 WITH "nb_1_inputs" AS (
   SELECT
     *,
-    LOWER(TRIM(CAST("region" AS VARCHAR), ' ')) AS "nb_region",
+    CASE WHEN PREFIX(CAST("region" AS VARCHAR), ' ') OR SUFFIX(CAST("region" AS VARCHAR), ' ')
+      THEN LOWER(TRIM(CAST("region" AS VARCHAR), ' ')) ELSE LOWER(CAST("region" AS VARCHAR)) END AS "nb_region",
     CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
-    LOWER(TRIM(CAST("contract" AS VARCHAR), ' ')) AS "nb_contract",
-    LOWER(TRIM(CAST("internet" AS VARCHAR), ' ')) AS "nb_internet",
-    LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')) AS "nb_autopay",
+    CASE WHEN PREFIX(CAST("contract" AS VARCHAR), ' ') OR SUFFIX(CAST("contract" AS VARCHAR), ' ')
+      THEN LOWER(TRIM(CAST("contract" AS VARCHAR), ' ')) ELSE LOWER(CAST("contract" AS VARCHAR)) END AS "nb_contract",
+    CASE WHEN PREFIX(CAST("internet" AS VARCHAR), ' ') OR SUFFIX(CAST("internet" AS VARCHAR), ' ')
+      THEN LOWER(TRIM(CAST("internet" AS VARCHAR), ' ')) ELSE LOWER(CAST("internet" AS VARCHAR)) END AS "nb_internet",
+    CASE WHEN PREFIX(CAST("autopay" AS VARCHAR), ' ') OR SUFFIX(CAST("autopay" AS VARCHAR), ' ')
+      THEN LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')) ELSE LOWER(CAST("autopay" AS VARCHAR)) END AS "nb_autopay",
     CASE WHEN ABS(CAST("tenure" AS DOUBLE)) <= 1e+100 THEN CAST("tenure" AS DOUBLE) END AS "nb_tenure",
     CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
     CASE WHEN ABS(CAST("support_calls" AS DOUBLE)) <= 1e+100 THEN CAST("support_calls" AS DOUBLE) END AS "nb_support_calls"

@@ -20,12 +20,17 @@ FROM (
   FROM (
     WITH "nb_1_inputs" AS (
       SELECT
-        CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')))] AS "nb_nb_label_value",
-        LIST_POSITION(['south', 'north', 'west', 'east'], LOWER(TRIM(CAST("region" AS VARCHAR), ' '))) AS "nb_region",
+        COALESCE(LIST_POSITION(['no', 'yes'], CAST("nb_label_value" AS VARCHAR)), CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], CASE WHEN PREFIX(CAST("nb_label_value" AS VARCHAR), ' ') OR SUFFIX(CAST("nb_label_value" AS VARCHAR), ' ')
+          THEN LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')) ELSE LOWER(CAST("nb_label_value" AS VARCHAR)) END)]) AS "nb_nb_label_value",
+        COALESCE(LIST_POSITION(['south', 'north', 'west', 'east'], CAST("region" AS VARCHAR)), LIST_POSITION(['south', 'north', 'west', 'east'], CASE WHEN PREFIX(CAST("region" AS VARCHAR), ' ') OR SUFFIX(CAST("region" AS VARCHAR), ' ')
+          THEN LOWER(TRIM(CAST("region" AS VARCHAR), ' ')) ELSE LOWER(CAST("region" AS VARCHAR)) END)) AS "nb_region",
         CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
-        LIST_POSITION(['month-to-month', 'one year', 'two years'], LOWER(TRIM(CAST("contract" AS VARCHAR), ' '))) AS "nb_contract",
-        LIST_POSITION(['fibre', 'dsl', 'none'], LOWER(TRIM(CAST("internet" AS VARCHAR), ' '))) AS "nb_internet",
-        CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')))] AS "nb_autopay",
+        COALESCE(LIST_POSITION(['month-to-month', 'one year', 'two years'], CAST("contract" AS VARCHAR)), LIST_POSITION(['month-to-month', 'one year', 'two years'], CASE WHEN PREFIX(CAST("contract" AS VARCHAR), ' ') OR SUFFIX(CAST("contract" AS VARCHAR), ' ')
+          THEN LOWER(TRIM(CAST("contract" AS VARCHAR), ' ')) ELSE LOWER(CAST("contract" AS VARCHAR)) END)) AS "nb_contract",
+        COALESCE(LIST_POSITION(['fibre', 'dsl', 'none'], CAST("internet" AS VARCHAR)), LIST_POSITION(['fibre', 'dsl', 'none'], CASE WHEN PREFIX(CAST("internet" AS VARCHAR), ' ') OR SUFFIX(CAST("internet" AS VARCHAR), ' ')
+          THEN LOWER(TRIM(CAST("internet" AS VARCHAR), ' ')) ELSE LOWER(CAST("internet" AS VARCHAR)) END)) AS "nb_internet",
+        COALESCE(LIST_POSITION(['no', 'yes'], CAST("autopay" AS VARCHAR)), CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], CASE WHEN PREFIX(CAST("autopay" AS VARCHAR), ' ') OR SUFFIX(CAST("autopay" AS VARCHAR), ' ')
+          THEN LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')) ELSE LOWER(CAST("autopay" AS VARCHAR)) END)]) AS "nb_autopay",
         CAST("tenure" AS DOUBLE) AS "nb_tenure",
         CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
         CAST("support_calls" AS DOUBLE) AS "nb_support_calls"
@@ -174,12 +179,17 @@ FROM (
       FROM (
         WITH "nb_1_inputs" AS (
           SELECT
-            CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')))] AS "nb_nb_label_value",
-            LIST_POSITION(['south', 'north', 'west', 'east'], LOWER(TRIM(CAST("region" AS VARCHAR), ' '))) AS "nb_region",
+            COALESCE(LIST_POSITION(['no', 'yes'], CAST("nb_label_value" AS VARCHAR)), CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], CASE WHEN PREFIX(CAST("nb_label_value" AS VARCHAR), ' ') OR SUFFIX(CAST("nb_label_value" AS VARCHAR), ' ')
+              THEN LOWER(TRIM(CAST("nb_label_value" AS VARCHAR), ' ')) ELSE LOWER(CAST("nb_label_value" AS VARCHAR)) END)]) AS "nb_nb_label_value",
+            COALESCE(LIST_POSITION(['south', 'north', 'west', 'east'], CAST("region" AS VARCHAR)), LIST_POSITION(['south', 'north', 'west', 'east'], CASE WHEN PREFIX(CAST("region" AS VARCHAR), ' ') OR SUFFIX(CAST("region" AS VARCHAR), ' ')
+              THEN LOWER(TRIM(CAST("region" AS VARCHAR), ' ')) ELSE LOWER(CAST("region" AS VARCHAR)) END)) AS "nb_region",
             CASE WHEN ABS(CAST("age" AS DOUBLE)) <= 1e+100 THEN CAST("age" AS DOUBLE) END AS "nb_age",
-            LIST_POSITION(['month-to-month', 'one year', 'two years'], LOWER(TRIM(CAST("contract" AS VARCHAR), ' '))) AS "nb_contract",
-            LIST_POSITION(['fibre', 'dsl', 'none'], LOWER(TRIM(CAST("internet" AS VARCHAR), ' '))) AS "nb_internet",
-            CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')))] AS "nb_autopay",
+            COALESCE(LIST_POSITION(['month-to-month', 'one year', 'two years'], CAST("contract" AS VARCHAR)), LIST_POSITION(['month-to-month', 'one year', 'two years'], CASE WHEN PREFIX(CAST("contract" AS VARCHAR), ' ') OR SUFFIX(CAST("contract" AS VARCHAR), ' ')
+              THEN LOWER(TRIM(CAST("contract" AS VARCHAR), ' ')) ELSE LOWER(CAST("contract" AS VARCHAR)) END)) AS "nb_contract",
+            COALESCE(LIST_POSITION(['fibre', 'dsl', 'none'], CAST("internet" AS VARCHAR)), LIST_POSITION(['fibre', 'dsl', 'none'], CASE WHEN PREFIX(CAST("internet" AS VARCHAR), ' ') OR SUFFIX(CAST("internet" AS VARCHAR), ' ')
+              THEN LOWER(TRIM(CAST("internet" AS VARCHAR), ' ')) ELSE LOWER(CAST("internet" AS VARCHAR)) END)) AS "nb_internet",
+            COALESCE(LIST_POSITION(['no', 'yes'], CAST("autopay" AS VARCHAR)), CAST('[1,2,1,1,1,1,1,2,2,2,2,2]' AS BIGINT[])[LIST_POSITION(['no', 'yes', 'false', 'f', 'n', '0', '0.0', 'true', 't', 'y', '1', '1.0'], CASE WHEN PREFIX(CAST("autopay" AS VARCHAR), ' ') OR SUFFIX(CAST("autopay" AS VARCHAR), ' ')
+              THEN LOWER(TRIM(CAST("autopay" AS VARCHAR), ' ')) ELSE LOWER(CAST("autopay" AS VARCHAR)) END)]) AS "nb_autopay",
             CAST("tenure" AS DOUBLE) AS "nb_tenure",
             CASE WHEN ABS(CAST("monthly_charge" AS DOUBLE)) <= 1e+100 THEN CAST("monthly_charge" AS DOUBLE) END AS "nb_monthly_charge",
             CAST("support_calls" AS DOUBLE) AS "nb_support_calls"

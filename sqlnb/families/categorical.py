@@ -102,7 +102,8 @@ class Categorical(Counted):
 
     def tally(self, row: Row) -> Tally:
         x, kind = row.source.level(self.column)
-        key = idiom("fold_any", x=x) if self.ignore_case and kind is Kind.TEXT else x
+        fold = "fold_each_row" if row.dialect.has("fold_each_row") and not row.source.coded else "fold_any"
+        key = idiom(fold, x=x) if self.ignore_case and kind is Kind.TEXT else x
         return Tally(key, size=self.expected_levels)
 
     def combine(self, mine: Statistics, theirs: Statistics, sign: int) -> Statistics:

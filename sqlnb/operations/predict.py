@@ -1,7 +1,7 @@
 """Predictions for the rows of a source, to a file or to Python."""
 
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sqlnb.core.fitted import Fitted
-from sqlnb.data.source import ROW, Source, loose
+from sqlnb.data.source import ROW, Column, Source, loose
 from sqlnb.engines import Engine, Input
 from sqlnb.engines.base import Array
 from sqlnb.engines.duck import DuckDB, FewRows, Relation, is_pandas
@@ -43,18 +43,21 @@ def selection(source: Source, fitted: Fitted, wanted: Outputs) -> tuple[Sql, int
     """The query for the kept columns and then the prediction's, and how many columns it reads or writes."""
     row = Row(source)
     outputs = {name: output.value for name, output in output_columns(row, fitted, wanted).items()}
-    keep = wanted.keep
+    columns = {held.name: column(held.name) for held in _kept(source, wanted.keep, outputs)} | outputs
+    return row.in_order(columns), len({*columns, *fitted.spec.columns})
+
+
+def _kept(source: Source, keep: Sequence[str] | None, outputs: Iterable[str]) -> list[Column]:
     source.require(keep or ())
     taken = set(map(loose, outputs))
-    kept = source.columns if keep is None else [source.find(name) for name in keep]
-    kept = [held for held in kept if not (written_by_sqlnb(held) and loose(held.name) in taken)]
+    chosen = source.columns if keep is None else dict.fromkeys(map(source.find, keep))
+    kept = [held for held in chosen if not (written_by_sqlnb(held) and loose(held.name) in taken)]
     if clash := [held.name for held in kept if loose(held.name) in taken]:
         raise SqlnbError(
             f"There is already a column {listing(clash)} in {source.title}. Give the new columns a --prefix, "
             "or choose the others with --keep."
         )
-    columns = {held.name: column(held.name) for held in kept} | outputs
-    return row.in_order(columns), len({*columns, *fitted.spec.columns})
+    return kept
 
 
 def to_file(fitted: Fitted, data: Input, path: Path, wanted: Outputs) -> None:
@@ -66,12 +69,17 @@ def to_file(fitted: Fitted, data: Input, path: Path, wanted: Outputs) -> None:
 
 
 def to_frame(fitted: Fitted, data: Input, wanted: Outputs) -> "pd.DataFrame":
+    """A DataFrame's own columns stay as they are, which keeps their types and saves copying their text."""
+    import pandas as pd
+
     with _indexed(fitted, data, wanted.keep) as (engine, source, places):
-        keep = [held.name for held in source.columns] if wanted.keep is None else wanted.keep
-        frame = engine.frame(selection(source, fitted, replace(wanted, keep=[*keep, *places]))[0])
-    if data.index is not None:
-        frame.index = data.index.take(frame.pop(ROW).to_numpy()) if places else data.index
-    return frame
+        if not is_pandas(data.data):
+            return engine.frame(selection(source, fitted, wanted)[0])
+        scores = engine.frame(selection(source, fitted, replace(wanted, keep=places))[0])
+    rows = data.data.iloc[scores.pop(ROW).to_numpy()] if places else data.data
+    place = {held: at for at, held in enumerate(source.columns)}
+    own = rows.iloc[:, [place[held] for held in _kept(source, wanted.keep, scores.columns)]]
+    return pd.concat([own.reset_index(drop=True), scores], axis=1).set_axis(rows.index)
 
 
 def classes(fitted: Fitted, data: Input) -> "pd.Series":

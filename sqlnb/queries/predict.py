@@ -30,9 +30,7 @@ class Outputs:
     reasons: int | None = None
     mean: bool = False
     prefix: str = ""
-    coded: bool = (
-        False  # labels as an enum, which DuckDB writes to a file far faster, and as text all the same
-    )
+    coded: bool = False  # labels as an enum, which DuckDB writes to a file far faster, yet as text
 
 
 @dataclass(frozen=True)

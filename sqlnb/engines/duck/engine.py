@@ -214,9 +214,7 @@ class DuckDB(Engine):
 
     def table_source(self, table: Table) -> Source:
         position = next(iter(self.row_key(table)), None)
-        return replace(
-            super().table_source(table), columnar=not table.view, position=position, coded=not table.view
-        )
+        return replace(super().table_source(table), columnar=not table.view, position=position)
 
     def register(self, frame: object) -> Sql:
         """Make an object in Python readable by name, until the engine closes."""

@@ -11,9 +11,9 @@ DUCKDB = Dialect(
         "trim": "TRIM($x, ' ')",
         "fold": "LOWER(TRIM($x, ' '))",
         "fold_letters": "LOWER(TRIM($x, ' '))",
-        # TRIM is slow. With few levels it runs once for each, but with many it would run for every row.
-        "fold_many": (
-            "LOWER(CASE WHEN STARTS_WITH($x, ' ') OR ENDS_WITH($x, ' ') THEN TRIM($x, ' ') ELSE $x END)"
+        # TRIM is slow, which matters unless it runs only once for each entry of a dictionary.
+        "fold_each_row": (
+            "CASE WHEN PREFIX($x, ' ') OR SUFFIX($x, ' ')\n  THEN LOWER(TRIM($x, ' ')) ELSE LOWER($x) END"
         ),
         "fold_any": "LOWER(TRIM($x, ' '))",
         "same": "$left IS NOT DISTINCT FROM $right",

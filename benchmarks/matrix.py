@@ -50,14 +50,15 @@ def inputs():
     line("pandas", Case(frame, read=lambda names: pa.table(frame[names] if names else frame)), 2)
     line("Polars", Case(polars, read=lambda names: polars.select(names or pl.all()).to_arrow()), 2)
     line("Arrow", Case(arrow, read=lambda names: arrow), 2)
-    with tables.quiet(WORK / "inputs.duckdb") as con:
-        con.read_parquet(str(path)).create("t")
-        con.execute("CHECKPOINT").fetchall()
+    for name, database in ("DuckDB table", WORK / "inputs.duckdb"), ("DuckDB table in memory", ":memory:"):
+        with tables.quiet(database) as con:
+            con.read_parquet(str(path)).create("t")
+            con.execute("CHECKPOINT").fetchall()
 
-        def read(names):
-            return con.table("t").select(*names or arrow.column_names).to_arrow_table()
+            def read(names, con=con):
+                return con.table("t").select(*names or arrow.column_names).to_arrow_table()
 
-        line("DuckDB table", Case("t", read=read, con=con), 2)
+            line(name, Case("t", read=read, con=con), 2)
 
 
 def adult():

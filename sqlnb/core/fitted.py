@@ -8,8 +8,9 @@ import numpy as np
 
 from sqlnb.core.parameters import Request, smooth
 from sqlnb.core.spec import Spec
+from sqlnb.data.spellings import find_all
 from sqlnb.data.statistics import Counts
-from sqlnb.data.values import Floats, Value, as_number, find_all, spell
+from sqlnb.data.values import Floats, Value, as_number, spell
 from sqlnb.errors import SqlnbError, listing
 from sqlnb.families import Complement, Fit
 

@@ -9,6 +9,7 @@ import numpy as np
 from sqlnb.data.values import Floats
 
 CALIBRATION_BINS = 10
+_STRETCH = ("lowest", "highest", "tp", "fp", "precisions", "mirrored", "v10", "v01", "p", "errors", "bin")
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:
@@ -67,20 +68,7 @@ class Curve:
     stretches: Floats
 
     def _column(self, name: str) -> Floats:
-        names = (
-            "lowest",
-            "highest",
-            "tp",
-            "fp",
-            "precisions",
-            "other_precisions",
-            "v10",
-            "v01",
-            "p",
-            "errors",
-            "bin",
-        )
-        return self.stretches[:, names.index(name)]
+        return self.stretches[:, _STRETCH.index(name)]
 
     @property
     def tp(self) -> Floats:
@@ -168,17 +156,6 @@ class Curve:
         lowest, highest, _, _, mine, other, v10, v01, p, errors, bins = self.stretches.T
         pos, neg = np.diff(self.tp), np.diff(self.fp)
         tp, fp = self.fp[-1] - self.fp[:-1], self.tp[-1] - self.tp[:-1]
-        columns = [
-            -highest,
-            -lowest,
-            tp,
-            fp,
-            other,
-            mine,
-            v01,
-            v10,
-            pos + neg - p,
-            errors,
-            CALIBRATION_BINS - 1 - bins,
-        ]
+        p, bins = pos + neg - p, CALIBRATION_BINS - 1 - bins
+        columns = [-highest, -lowest, tp, fp, other, mine, v01, v10, p, errors, bins]
         return Curve(np.column_stack(columns)[::-1])

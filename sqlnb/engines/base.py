@@ -24,6 +24,10 @@ sql_log = logging.getLogger("sqlnb.sql")
 Array = NDArray[Any]
 
 
+def fresh_name() -> str:
+    return f"sqlnb_{uuid.uuid4().hex}"
+
+
 @dataclass(frozen=True)
 class Table:
     """A table or view in the catalog."""
@@ -144,7 +148,7 @@ class Engine(ABC):
     @contextmanager
     def scratch(self, query: Sql) -> Iterator[Sql]:
         """A result that will be read many times, as a relation."""
-        name = identifier(f"sqlnb_{uuid.uuid4().hex}")
+        name = identifier(fresh_name())
         self.rows(native("CREATE TEMPORARY TABLE $name AS\n$query", name=name, query=query))
         try:
             yield native("$name AS data", name=name)

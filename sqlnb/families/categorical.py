@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
+from sqlnb.data.spellings import respelled
 from sqlnb.data.statistics import Key, Statistics, Tally
-from sqlnb.data.values import Floats, Kind, Value, respelled
+from sqlnb.data.values import Floats, Kind, Value
 from sqlnb.families.base import Feature, Fit
 from sqlnb.sqlgen import Sql, idiom
 from sqlnb.terms import Axis, Levels, Lookup, Row, Term

@@ -73,10 +73,8 @@ class Kernel(Numeric):
         knots = grid.offsets(np.arange(grid.first, grid.last + 2.0))
         heights = self.log_density(fit, self.centre + grid.width * knots)
         slopes = np.diff(heights, axis=0) / np.diff(knots)[:, None]
-        slopes[0], slopes[-1] = (
-            np.maximum(slopes[0], 0),
-            np.minimum(slopes[-1], 0),
-        )  # the tails run on, downwards
+        # The tails run on, downwards.
+        slopes[0], slopes[-1] = np.maximum(slopes[0], 0), np.minimum(slopes[-1], 0)
         return [
             Lookup(heights[:-1] - slopes * knots[:-1, None], (grid,)),
             Lookup(slopes, (grid,), slope=True),
@@ -150,9 +148,8 @@ def _spread(n: Floats, total: Floats, squares: Floats) -> float:
 
 def _log_kernel_sum(points: Floats, centres: Floats, shares: Floats, widths: Floats) -> Floats:
     span = min(2 * _REACH, len(centres))
-    near = np.clip(np.searchsorted(centres, points) - _REACH, 0, len(centres) - span)[:, None] + np.arange(
-        span
-    )
+    starts = np.clip(np.searchsorted(centres, points) - _REACH, 0, len(centres) - span)
+    near = starts[:, None] + np.arange(span)
     z = np.minimum(np.abs(points[:, None] - centres[near]) / widths[near], 1e50)
     logs = np.log(shares / widths / math.sqrt(2 * math.pi))[near] - 0.5 * z * z
     top = logs.max(axis=1)

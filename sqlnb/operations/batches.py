@@ -8,8 +8,9 @@ import numpy as np
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.core.spec import Spec
+from sqlnb.data.spellings import respelled
 from sqlnb.data.statistics import Counts, Key, Statistics
-from sqlnb.data.values import Value, fold, in_order, respelled
+from sqlnb.data.values import Value, fold, in_order
 from sqlnb.engines import Input
 from sqlnb.errors import SqlnbError, listing, warn
 from sqlnb.families import Categorical, Feature, Moments, Text

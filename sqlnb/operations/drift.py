@@ -7,8 +7,9 @@ import numpy as np
 
 from sqlnb.core.fitted import Fitted
 from sqlnb.data.source import LABEL, Column, Source
+from sqlnb.data.spellings import find_all
 from sqlnb.data.statistics import Counts, Statistics
-from sqlnb.data.values import Floats, Kind, find_all
+from sqlnb.data.values import Floats, Kind
 from sqlnb.engines import Engine, Input
 from sqlnb.errors import warn
 from sqlnb.families import Binned, Categorical, Feature, Text

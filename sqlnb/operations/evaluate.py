@@ -56,10 +56,8 @@ def opened(
     fitted: Fitted, data: Input, target: str | None, target_sql: str | None, weight: str | None
 ) -> Iterator[Labelled]:
     chosen, stored = labels.chosen_target(fitted, target, target_sql)
-    with labels.for_model(data, fitted).open(labels.labelled_typing(fitted, chosen, weight)) as (
-        engine,
-        source,
-    ):
+    typing = labels.labelled_typing(fitted, chosen, weight)
+    with labels.for_model(data, fitted).open(typing) as (engine, source):
         labels.check_columns(engine, source, fitted.spec)
         source = labels.labelled(engine, source, chosen, stored=stored)
         if w := labels.weight_of(source, weight):
@@ -82,15 +80,10 @@ def summaries(engine: Engine, rows: Ranked) -> list[Summary]:
         midranks = (low if rows.midranked else (low + high * whole) / 2)[:size]
         pairs = positives * (whole - positives)
         defined = (positives > 0) & (whole - positives > 1e-12 * whole)
-        areas = np.where(defined, (midranks - positives**2 / 2) / np.where(defined, pairs, 1), np.nan).clip(
-            0, 1
-        )
+        areas = np.clip((midranks - positives**2 / 2) / np.where(defined, pairs, np.nan), 0, 1)
+        areas = areas[[1, 1]] if size == 2 else areas
         log_loss = float(loss[:size].sum() / positives.sum()) if positives.any() else None
-        found.append(
-            Summary(
-                int(count.sum()), table[:size], table[size], areas[[1, 1]] if size == 2 else areas, log_loss
-            )
-        )
+        found.append(Summary(int(count.sum()), table[:size], table[size], areas, log_loss))
     return found
 
 
@@ -175,9 +168,8 @@ def curves_later(
     for k, curve in found.items():
         # A thinned curve's area is near the exact one, but not equal to it.
         slack = np.diff(curve.fpr) @ np.diff(curve.tpr) / 2 + 1e-9
-        if abs(np.trapezoid(curve.tpr, curve.fpr) - summary.areas[k]) > slack or not np.isclose(
-            curve.tp[-1], summary.support[k]
-        ):
+        moved = abs(np.trapezoid(curve.tpr, curve.fpr) - summary.areas[k]) > slack
+        if moved or not np.isclose(curve.tp[-1], summary.support[k]):
             raise SqlnbError(
                 "The data has changed since it was evaluated. Evaluate it again, with curves=True."
             )

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from sqlnb.data.spellings import twins
 from sqlnb.data.statistics import Counts
-from sqlnb.data.values import Floats, Value, as_number, twins
+from sqlnb.data.values import Floats, Value, as_number
 from sqlnb.errors import listing
 from sqlnb.families import Binned, Categorical, Feature, Kernel, Moments
 from sqlnb.operations.roles import ENOUGH_ROWS

@@ -4,7 +4,8 @@ import numpy as np
 
 from sqlnb.core.spec import Target
 from sqlnb.data.source import LABEL, Typing
-from sqlnb.data.values import Floats, Value, find_all, in_order, plain, respelled
+from sqlnb.data.spellings import find_all, respelled
+from sqlnb.data.values import Floats, Value, in_order, plain
 from sqlnb.engines import Input
 from sqlnb.errors import SqlnbError, listing
 from sqlnb.operations import labels

@@ -65,6 +65,8 @@ class Scores:
     def _parts(self) -> list[list[Sql]]:
         terms = [term for fit in self.fits for term in fit.terms]
         parts, packed = vectors.packed(self.row, terms, self.size)
+        if self._shared is not None:  # a value that has a name is computed once for all the models
+            parts = [self._lets("packed", values, "terms") for values in parts]
         for fit in self.fits:
             if fit.terms[0] in packed:
                 continue

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from sqlnb.sqlgen.dialects import Dialect
-from sqlnb.sqlgen.nodes import NULL
-from sqlnb.sqlgen.template import INDENT, Sql, native, uses_of
+from sqlnb.sqlgen.nodes import case
+from sqlnb.sqlgen.template import INDENT, Sql, uses_of
 
 _WIDTH = 80
 
@@ -27,18 +27,17 @@ def listed(items: Sequence[Sql]) -> Sql:
 
 def cases(branches: Iterable[tuple[Sql, Sql]], otherwise: Sql | None = None, *, of: Sql | None = None) -> Sql:
     """Like `case`, with a line for each branch unless they all fit on one."""
-    parts = [native("WHEN $test THEN $result", test=test, result=result) for test, result in branches]
-    if not parts:
-        return otherwise or NULL
-    if otherwise:
-        parts.append(native("ELSE $result", result=otherwise))
-    head = native("CASE $of", of=of) if of else native("CASE")
+    return case(branches, otherwise, of=of, layout=_on_lines)
+
+
+def _on_lines(parts: Sequence[Sql]) -> Sql:
+    head, *branches, _ = parts
 
     def write(dialect: Dialect, indent: str) -> str:
         inner = indent + 2 * INDENT
-        lines = [head.write(dialect, indent), *(part.write(dialect, inner) for part in parts)]
+        lines = [head.write(dialect, indent), *(part.write(dialect, inner) for part in branches)]
         if sum(map(len, lines)) <= _WIDTH:
             return " ".join([*lines, "END"])
         return f"\n{inner}".join(lines) + f"\n{indent}{INDENT}END"
 
-    return Sql(write, uses_of([head, *parts]))
+    return Sql(write, uses_of(parts))

@@ -112,14 +112,20 @@ def alias(value: Sql, name: str) -> Sql:
     return native("$value AS $name", value=value, name=identifier(name))
 
 
-def case(branches: Iterable[tuple[Sql, Sql]], otherwise: Sql | None = None, *, of: Sql | None = None) -> Sql:
+def case(
+    branches: Iterable[tuple[Sql, Sql]],
+    otherwise: Sql | None = None,
+    *,
+    of: Sql | None = None,
+    layout: Callable[[Sequence[Sql]], Sql] = lambda parts: joined(" ", parts),
+) -> Sql:
     """`CASE [of] WHEN .. THEN .. [ELSE otherwise] END`."""
     parts = [native("WHEN $test THEN $result", test=test, result=result) for test, result in branches]
     if not parts:
         return otherwise or NULL
     if otherwise:
         parts.append(native("ELSE $result", result=otherwise))
-    return joined(" ", [native("CASE"), *([of] if of else []), *parts, native("END")])
+    return layout([native("CASE $of", of=of) if of else native("CASE"), *parts, native("END")])
 
 
 def total(terms: Sequence[Sql], *, lines: bool = False) -> Sql:

@@ -9,7 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sqlnb.data.values import Floats, Kind, Spellings, Value, spell
+from sqlnb.data.spellings import Spellings
+from sqlnb.data.values import Floats, Kind, Value, spell
 from sqlnb.sqlgen import (
     NULL,
     ZERO,

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlnb.data.values import Spellings, Value, fold
+from sqlnb.data.spellings import Spellings
+from sqlnb.data.values import Value, fold
 from sqlnb.sqlgen import Sql, bind, case, concat, idiom, text
 from sqlnb.sqlgen.dialects.letters import CAPITALS
 from sqlnb.sqlgen.layout import cases

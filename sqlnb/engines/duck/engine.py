@@ -3,7 +3,6 @@
 import atexit
 import os
 import re
-import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -17,7 +16,7 @@ import numpy as np
 from sqlnb.data.source import Column, Reading, Source, Typing
 from sqlnb.data.values import Kind
 from sqlnb.engines import files
-from sqlnb.engines.base import Array, Engine, Table
+from sqlnb.engines.base import Array, Engine, Table, fresh_name
 from sqlnb.engines.duck import frames, session
 from sqlnb.engines.duck.session import Connection, Settings
 from sqlnb.errors import SqlnbError
@@ -218,7 +217,7 @@ class DuckDB(Engine):
 
     def register(self, frame: object) -> Sql:
         """Make an object in Python readable by name, until the engine closes."""
-        name = f"sqlnb_{uuid.uuid4().hex}"
+        name = fresh_name()
         try:
             self.connection.register(name, frame)
         except duckdb.Error as error:

@@ -6,13 +6,13 @@ Planning a query takes several milliseconds, and running it on one row a tenth o
 import json
 import math
 import threading
-import uuid
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sqlnb.data.source import Column, Source
 from sqlnb.data.values import Kind
+from sqlnb.engines.base import fresh_name
 from sqlnb.engines.duck.engine import DuckDB
 from sqlnb.engines.duck.session import Settings
 from sqlnb.sqlgen import DUCKDB, Sql, alias, identifier, native, subquery, text
@@ -61,7 +61,7 @@ class FewRows:
         if (key, self.columns) not in statements:
             if len(statements) >= _KEPT_STATEMENTS:
                 engine.rows(native("DEALLOCATE $name", name=statements.pop(next(iter(statements)))))
-            name = identifier(f"sqlnb_{uuid.uuid4().hex}")
+            name = identifier(fresh_name())
             engine.rows(native("PREPARE $name AS\n$query", name=name, query=query(self._source(engine))))
             statements[key, self.columns] = name
         rows = json.dumps([dict(enumerate(row)) for row in self.values], ensure_ascii=False)

@@ -98,9 +98,8 @@ def _parquet(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text
     names = [held.name for held in columns]
     if not several and not found[0].partitions:
         position = None if "file_row_number" in map(str.lower, names) else native("file_row_number")
-        return Source(
-            scan, columns, DUCKDB, columnar=True, coded=True, position=position
-        ), typing_text.Spelled()
+        source = Source(scan, columns, DUCKDB, columnar=True, coded=True, position=position)
+        return source, typing_text.Spelled()
     query, keys = _with_partitions(scan, names, found)
     # A column that is numbers in one part and text in another arrives as text.
     mixed = engine.rows(
@@ -112,9 +111,8 @@ def _parquet(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text
     )
     spelled = [held.name for held in columns if held.kind is Kind.TEXT and (held.name,) in mixed] + keys
     columns += tuple(Column(key, Kind.TEXT) for key in keys)
-    return Source(subquery(query, "data"), columns, DUCKDB, columnar=True, coded=True), typing_text.Spelled(
-        tuple(spelled)
-    )
+    source = Source(subquery(query, "data"), columns, DUCKDB, columnar=True, coded=True)
+    return source, typing_text.Spelled(tuple(spelled))
 
 
 def _json(engine: Engine, found: Sequence[File]) -> tuple[Source, typing_text.Spelled]:

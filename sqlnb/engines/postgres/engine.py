@@ -1,6 +1,5 @@
 """PostgreSQL, on a connection of its own or a borrowed one. An operation is one transaction."""
 
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
@@ -11,7 +10,7 @@ import psycopg
 
 from sqlnb.data.source import Column, Source
 from sqlnb.data.values import Kind
-from sqlnb.engines.base import Array, Table
+from sqlnb.engines.base import Array, Table, fresh_name
 from sqlnb.engines.duck import DuckDB, Settings
 from sqlnb.engines.postgres import session
 from sqlnb.engines.server import Server
@@ -174,7 +173,7 @@ WHERE c.oid = COALESCE(to_regclass($written), to_regclass($lower))""",
     @contextmanager
     def scratch(self, query: Sql) -> Iterator[Sql]:
         """After a failure, the rollback removes it."""
-        name = identifier(f"sqlnb_{uuid.uuid4().hex}")
+        name = identifier(fresh_name())
         with self._in_order():  # a sample picks rows by their place
             self.rows(native("CREATE TEMPORARY TABLE $name AS\n$query", name=name, query=query))
         self.rows(native("ANALYZE $name", name=name))

@@ -2,7 +2,6 @@
 
 import itertools
 import time
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -16,7 +15,7 @@ from pyspark.sql import DataFrame, SparkSession, types
 
 from sqlnb.data.source import Column, Reading, Source, Typing
 from sqlnb.data.values import Kind
-from sqlnb.engines.base import Array, Table
+from sqlnb.engines.base import Array, Table, fresh_name
 from sqlnb.engines.duck import DuckDB, Settings
 from sqlnb.engines.server import Server
 from sqlnb.engines.spark.session import refusing, remote
@@ -38,10 +37,6 @@ def _kind(held: types.DataType) -> Kind:
     if isinstance(held, types.NumericType | types.BooleanType):
         return Kind.FLOAT if isinstance(held, types.NumericType) else Kind.BOOLEAN
     return Kind.DATE if held.simpleString().startswith(("date", "time", "interval")) else Kind.NESTED
-
-
-def _new_name() -> str:
-    return f"sqlnb_{uuid.uuid4().hex}"
 
 
 class Spark(Server):
@@ -143,7 +138,7 @@ class Spark(Server):
 
     def _register(self, frame: DataFrame) -> Sql:
         """Make a frame readable by name, until the engine closes."""
-        name = _new_name()
+        name = fresh_name()
         with refusing(self.session):
             # Dropping a view of the frame itself would also drop the frame from the cache.
             frame.where("TRUE").createTempView(name)
@@ -152,7 +147,7 @@ class Spark(Server):
 
     @contextmanager
     def scratch(self, query: Sql) -> Iterator[Sql]:
-        name = identifier(_new_name())
+        name = identifier(fresh_name())
         try:
             self.rows(native("CACHE TABLE $name AS\n$query", name=name, query=query))
             yield native("$name AS data", name=name)
@@ -172,7 +167,7 @@ class Spark(Server):
         if view:
             self.rows(native("CREATE OR REPLACE VIEW $name COMMENT $comment AS\n$query", **holes))
             return
-        holes["draft"] = qualified([*parts[:-1], _new_name()])
+        holes["draft"] = qualified([*parts[:-1], fresh_name()])
         try:
             self.rows(native("CREATE TABLE $draft COMMENT $comment AS\n$query", **holes))
             self.rows(native("DROP TABLE IF EXISTS $name", **holes))

@@ -1,7 +1,6 @@
 """Opening a Spark Connect session, stopping work on Ctrl-C, and wording Spark's errors."""
 
 import re
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import cast
@@ -10,6 +9,7 @@ from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
+from sqlnb.engines.base import fresh_name
 from sqlnb.engines.server import NOT_UNICODE, one_line, without_secrets
 from sqlnb.errors import SqlnbError, require
 
@@ -55,7 +55,7 @@ _ADVICE = {
 @contextmanager
 def refusing(session: SparkSession) -> Iterator[None]:
     """Errors come out as one line, and Ctrl-C stops the jobs on the cluster too."""
-    tag = f"sqlnb_{uuid.uuid4().hex}"
+    tag = fresh_name()
     try:
         session.addTag(tag)
         try:

@@ -21,13 +21,18 @@ def line(name, case, *targets):
     row(name, *case.three(*(targets * 3)[:3]), ", ".join(f"{target}x" for target in targets))
 
 
+def batched(path, **how):
+    tables.warm(path)
+    return Case(path, read=lambda names: peer.batches(path, names), rival=peer.Batched, **how)
+
+
 def headline():
     heading("Parquet, through each interface", "case", *JOBS)
     for name, path, targets in [
         ("10M mixed, 2 classes", tables.mixed(10 * MILLION), (15, 6, 8)),
         ("5M x 12 numeric, 7 classes", tables.numeric(5 * MILLION), (8, 3, 3)),
     ]:
-        line(f"{name}: Python", warm := Case(path, budget=6), *targets)
+        line(f"{name}: Python", warm := batched(path, budget=6), *targets)
         whole = Case(path)
         row("command line", whole.cli_train(2), whole.cli_predict(2), whole.cli_evaluate(2), "2x")
         row("exported SQL", "", warm.exported(2), "", "2x")
@@ -97,8 +102,7 @@ def sizes():
 
 def huge():
     heading("100M mixed rows, against `partial_fit` on batches", "mixed rows", *JOBS)
-    tables.warm(path := tables.mixed(100 * MILLION))
-    line("100M", Case(path, read=lambda names: peer.batches(path, names), rival=peer.Batched), 2)
+    line("100M", batched(tables.mixed(100 * MILLION)), 2)
 
 
 def shaped(table, millions, columns, classes):

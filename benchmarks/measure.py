@@ -14,12 +14,16 @@ _folder = tempfile.TemporaryDirectory(prefix="sqlnb-benchmark-")
 WORK = Path(_folder.name)
 OUT = WORK / "out.parquet"
 MISS = "✗"
+_VERY_LONG = 20
 
 
 def timed(job, repeats=3, budget=2, before=lambda: None):
-    """The best time of a few runs, and the last result. No run starts once `budget` seconds are spent."""
+    """The best time of a few runs, and the last result. No third starts once `budget` seconds are spent.
+
+    A first run can pay dearly for fresh memory, so only a very long one stands alone.
+    """
     times = []
-    while len(times) < repeats and sum(times) < budget:
+    while len(times) < repeats and sum(times) < (budget if len(times) > 1 else _VERY_LONG):
         result = None  # so that two results never share the memory
         before()
         start = time.perf_counter()

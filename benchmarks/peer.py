@@ -101,7 +101,8 @@ class Peer:
     def update(self, table):
         (numbers, codes), labels = self.encoder.arrays(table), self.labels(table)
         self.numeric.partial_fit(numbers, labels)
-        self.categorical.partial_fit(codes, labels)
+        if self.categorical is not None:
+            self.categorical.partial_fit(codes, labels)
 
     def probabilities(self, table):
         numbers, codes = self.encoder.arrays(table)
@@ -140,16 +141,15 @@ def figures(p, labels):
     return auc, log_loss, metrics.confusion_matrix(labels, p.argmax(axis=1))
 
 
-def batches(path, columns=None, groups=8):
-    """About a million rows at a time."""
+def batches(path, columns=None):
+    """A row group at a time."""
     file = pq.ParquetFile(path, read_dictionary=worded(path))
-    every = range(file.num_row_groups)
-    for start in every[::groups]:
-        yield file.read_row_groups(every[start : start + groups], columns).unify_dictionaries()
+    for group in range(file.num_row_groups):
+        yield file.read_row_group(group, columns).unify_dictionaries()
 
 
 class Batched(Peer):
-    """For a file too large for memory. It takes `batches` for a table, and its levels from the first."""
+    """Quicker on a large file. It takes `batches` for a table, and its levels from the first."""
 
     def fit(self, tables, target):
         super().fit(next(tables), target)

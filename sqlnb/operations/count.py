@@ -19,6 +19,7 @@ from sqlnb.sqlgen import Sql, integer, native
 from sqlnb.terms import Levels, Lookup, Row
 
 _LARGE = 200_000  # rows from which a cleverer plan repays the time to make it
+_TOTALS = 6  # columns of `tallies.moments` before the first tally's
 
 Found = list[tuple[Any, ...]]
 Scan = tuple[list[str], Found]  # the tallies of one query, and its result
@@ -78,7 +79,7 @@ class _Counter:
         self._places: dict[tuple[Key, Key], tuple[int, int]] = {
             (key, label): (at, k) for at, key in enumerate(self.folds) for k, label in enumerate(self.classes)
         }
-        totals = self._by_class([found[:6] for found in first])
+        totals = self._by_class([found[:_TOTALS] for found in first])
         self.used, self.weights = totals[:, :, 1].sum(axis=1), totals[:, :, 3]
         self.skipped = sum(found[2] for found in first) - int(self.used.sum())
         self.first = self._moments(scans, moments)
@@ -102,7 +103,7 @@ class _Counter:
     def _moments(self, scans: list[Scan], moments: Mapping[str, Tally]) -> dict[str, list[Statistics]]:
         result = {}
         for names, found in scans:
-            start = 6
+            start = _TOTALS
             for name in names:
                 tally = moments[name]
                 end = start + (2 if tally.key else tally.degree + 1)
@@ -146,8 +147,10 @@ class _Counter:
             found = self.engine.rows(query)
             if len(found) >= tallies.MOST_ROWS:
                 raise too_large(names)
-            for member, name in enumerate(names):
-                own = [row for row in found if row[2] == member]
+            members: list[Found] = [[] for _ in names]
+            for row in found:
+                members[row[2]].append(row)
+            for member, (name, own) in enumerate(zip(names, members)):
                 places = [0, 1, 3 + member, *(3 + len(names) + i for i in range(keyed[name].degree + 1))]
                 result[name] = self._table(name, [[row[at] for row in own] for at in places])
         return result
